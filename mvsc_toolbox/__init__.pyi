@@ -1,0 +1,137 @@
+from . import plotting as plotting
+from .core.loop import Passes as Passes
+from .core.order_warning import SampleOrderWarning as SampleOrderWarning
+from .core.registry import list_methods as list_methods, register as register
+from .core.result import Result as Result, Solution as Solution
+from .core.version import __version__ as __version__
+from .core.views import Affinities as Affinities, Views as Views
+from .estimator import MultiViewClustering as MultiViewClustering
+from .experiments.reproduction import reproduce as reproduce
+from .experiments.runner import benchmark as benchmark
+from .io.catalogue import fetch_dataset as fetch_dataset, list_datasets as list_datasets
+from .io.dataset import Dataset as Dataset
+from .io.digits import load_digit_views as load_digit_views
+from .io.features import extract_features as extract_features
+from .io.loading import load as load
+from .io.results import load_result as load_result, save_result as save_result
+from .matlab.coregularization import (
+    spectral_centroid as spectral_centroid,
+    spectral_centroid_multiview as spectral_centroid_multiview,
+    spectral_centroid_multiview_onkernel as spectral_centroid_multiview_onkernel,
+    spectral_pairwise as spectral_pairwise,
+    spectral_pairwise_multview as spectral_pairwise_multview,
+    spectral_pairwise_multview_onkernel as spectral_pairwise_multview_onkernel,
+)
+from .matlab.features import (
+    EuDist2 as EuDist2,
+    L2_distance_1 as L2_distance_1,
+    NormalizeData as NormalizeData,
+    NormalizeFea as NormalizeFea,
+    constructKernel as constructKernel,
+    mySVD as mySVD,
+    optSigma as optSigma,
+)
+from .matlab.graph_helpers import (
+    EProjSimplex_new as EProjSimplex_new,
+    InitializeSIGs as InitializeSIGs,
+    constructS_PNG as constructS_PNG,
+    constructW_PKN as constructW_PKN,
+    eig1 as eig1,
+)
+from .matlab.graph_methods import (
+    AWP as AWP,
+    GBS as GBS,
+    GMC as GMC,
+    FAMvC as FAMvC,
+    PreProcess as PreProcess,
+    UOMvSC as UOMvSC,
+    Updata_Sv as Updata_Sv,
+    lmv as lmv,
+    obj_MVCC as obj_MVCC,
+)
+from .matlab.kmeans import litekmeans as litekmeans
+from .matlab.markov_methods import (
+    RMSC as RMSC,
+    baseline_spectral_onRW as baseline_spectral_onRW,
+    baseline_spectral_onRW_acc as baseline_spectral_onRW_acc,
+    etlmsc as etlmsc,
+    nonnegASC as nonnegASC,
+)
+from .matlab.scores import (
+    Accuracy as Accuracy,
+    CalcMeasures as CalcMeasures,
+    Clustering8Measure as Clustering8Measure,
+    ClusteringMeasure as ClusteringMeasure,
+    Contingency as Contingency,
+    MutualInfo as MutualInfo,
+    RandIndex as RandIndex,
+    bestMap as bestMap,
+    compute_f as compute_f,
+    compute_nmi as compute_nmi,
+)
+from .matlab.shrinkage import (
+    softth as softth,
+    solve_l1l2 as solve_l1l2,
+    wshrinkObj as wshrinkObj,
+    wshrinkObj_weight as wshrinkObj_weight,
+)
+from .matlab.sparse_subspace import (
+    SSC as SSC,
+    BuildAdjacency as BuildAdjacency,
+    DataProjection as DataProjection,
+    admmLasso_mat_func as admmLasso_mat_func,
+    admmOutlier_mat_func as admmOutlier_mat_func,
+    thrC as thrC,
+)
+from .matlab.spectral_methods import (
+    SpectralClustering as SpectralClustering,
+    baseline_spectral as baseline_spectral,
+    baseline_spectral_onkernel as baseline_spectral_onkernel,
+    concat_pca as concat_pca,
+    convex_reg as convex_reg,
+    spectral_cotraining as spectral_cotraining,
+    spectral_mindis as spectral_mindis,
+    spectral_mindis_onkernel as spectral_mindis_onkernel,
+)
+from .matlab.subspace_methods import (
+    LRMSC as LRMSC,
+    SMR_mtv as SMR_mtv,
+    csmsc as csmsc,
+    diverse_msc as diverse_msc,
+    diverse_rep as diverse_rep,
+    pca_lrr as pca_lrr,
+    rc_msc as rc_msc,
+    rtc as rtc,
+    smooth_rep as smooth_rep,
+    solve_lrr as solve_lrr,
+)
+from .matlab.tensor_methods import (
+    lt_msc as lt_msc,
+    t_svd_msc as t_svd_msc,
+    tmscdse as tmscdse,
+    wtnnm as wtnnm,
+)
+from .matlab.tproduct import (
+    Frontal2Lateral as Frontal2Lateral,
+    Lateral2Frontal as Lateral2Frontal,
+    bcirc as bcirc,
+    prox_tnn as prox_tnn,
+    teye as teye,
+    tinv as tinv,
+    tnn as tnn,
+    tprod as tprod,
+    tran as tran,
+    tsn as tsn,
+    tsvd as tsvd,
+    tubalrank as tubalrank,
+)
+from .matlab.unfolding import (
+    Matrix2Vector as Matrix2Vector,
+    Tensor2Matrix as Tensor2Matrix,
+    Tensor2Vector as Tensor2Vector,
+    Vector2Tensor as Vector2Tensor,
+    updateG_tensor as updateG_tensor,
+)
+from .metrics import evaluate as evaluate
+from .parity import check_parity as check_parity
+from .pipeline import cluster as cluster

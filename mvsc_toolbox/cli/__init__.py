@@ -1,0 +1,1 @@
+"""The ``mvsc`` command: argument parsing and printing."""

@@ -1,0 +1,1 @@
+"""What every method shares: results, the registry, the iteration loop and validation."""

@@ -1,0 +1,132 @@
+"""The table of methods."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .arrays import Array, Matrix
+from .validation import check_choice
+
+if TYPE_CHECKING:
+    from .result import Solution
+
+Solver = TypeVar("Solver", bound=Callable[..., "Solution"])
+
+# Keyword arguments that the pipeline fills in, if a method declares them.
+_SUPPLIED = ("rng", "variant")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A solver and what the pipeline must know about it.
+
+    Attributes
+    ----------
+    name : str
+        What `cluster` takes as `method`.
+    solver : callable
+        ``solver(views, n_clusters, *, parameters...) -> Solution``. It is handed a generator
+        if it declares `rng`, and "corrected" or "original" if it declares `variant`.
+    title : str
+        The name in tables and figures.
+    dense_arrays : (float, float)
+        Peak memory in N x N arrays: so many per view, and so many more. (0, 0) if scalable.
+    sparse : bool
+        Whether sparse views are handed over as they are.
+    precomputed : bool
+        Whether the solver can start from affinities (``views.precomputed``).
+    order_sensitive : bool
+        Whether the solver takes a DFT along the samples, so that neighbours must be adjacent.
+    accelerated : bool
+        Whether the solver honours ``views.device`` and ``views.dtype``.
+    estimates_k : bool
+        Whether `n_clusters` may be None.
+    normalize, original_normalize : str
+        The default scaling of the corrected variant, and the one that the original applies.
+    predict : callable, optional
+        ``predict(model, views) -> labels`` for new samples, from ``Solution.model``.
+    """
+
+    name: str
+    solver: Callable[..., "Solution"]
+    title: str
+    dense_arrays: tuple[float, float] = (0, 0)
+    sparse: bool = False
+    precomputed: bool = False
+    order_sensitive: bool = False
+    accelerated: bool = False
+    estimates_k: bool = False
+    normalize: str = "unit"
+    original_normalize: str = "none"
+    predict: Callable[[Mapping[str, Any], list[Matrix]], Array] | None = None
+
+    @cached_property
+    def keywords(self) -> dict[str, Any]:
+        """The solver's keyword-only arguments and their defaults."""
+        arguments = inspect.signature(self.solver).parameters.values()
+        return {a.name: a.default for a in arguments if a.kind is a.KEYWORD_ONLY}
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """The parameters that users may set, and their defaults."""
+        return {name: value for name, value in self.keywords.items() if name not in _SUPPLIED}
+
+    @property
+    def is_random(self) -> bool:
+        """Whether the solver itself, and not only the final k-means, depends on the seed."""
+        return "rng" in self.keywords
+
+    def with_defaults(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """Complete `params` with the defaults; an unknown name is an error."""
+        for name in params:
+            check_choice(name, f"{self.name} parameter", self.defaults)
+        return {**self.defaults, **params}
+
+
+_methods: dict[str, Method] = {}
+
+
+def register(name: str, title: str | None = None, **traits: Any) -> Callable[[Solver], Solver]:
+    """Make the decorated solver a method of `cluster`, the estimator and the runner.
+
+    Parameters
+    ----------
+    name : str
+        What `cluster` takes as `method`.
+    title : str, optional
+        The name in tables and figures.
+    **traits
+        Any other attribute of `mvsc_toolbox.core.registry.Method`.
+    """
+
+    def add(solver: Solver) -> Solver:
+        _methods[name] = Method(name, solver, title or name, **traits)
+        return solver
+
+    return add
+
+
+def get_method(name: str) -> Method:
+    """Return the method registered as `name`."""
+    if isinstance(name, str) and name in _builtin_modules():
+        importlib.import_module(_builtin_modules()[name])
+    if not (isinstance(name, str) and name in _methods):
+        check_choice(name, "method", list_methods())
+    return _methods[name]
+
+
+def list_methods() -> list[str]:
+    """Return the names that `cluster` takes as `method`, sorted."""
+    return sorted({*_builtin_modules(), *_methods})
+
+
+@cache
+def _builtin_modules() -> dict[str, str]:
+    """Map names to modules: the method `name` lives in ``methods/<family>/<name>.py``."""
+    package = importlib.import_module("mvsc_toolbox.methods")
+    found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+    return {module.name.rpartition(".")[2]: module.name for module in found if not module.ispkg}

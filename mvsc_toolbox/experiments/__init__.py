@@ -1,0 +1,1 @@
+"""Comparison grids, tables and the papers' reproductions."""

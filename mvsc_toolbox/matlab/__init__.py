@@ -1,0 +1,1 @@
+"""MATLAB's names, argument order and orientation, as thin adapters."""

@@ -1,0 +1,1 @@
+"""The clustering methods, one per file; the registry finds them."""

@@ -1,0 +1,1 @@
+"""Methods whose cost is close to linear in the number of samples."""

@@ -1,0 +1,1 @@
+"""Self-representation and low-rank matrix methods."""

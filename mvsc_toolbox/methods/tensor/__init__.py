@@ -1,0 +1,1 @@
+"""Methods that couple the views through a low-rank tensor."""

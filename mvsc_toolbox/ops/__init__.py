@@ -1,0 +1,1 @@
+"""Numerical operators that the methods are built from."""

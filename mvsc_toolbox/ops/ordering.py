@@ -1,0 +1,56 @@
+"""Sample orders that depend on the samples' contents alone."""
+
+import numpy as np
+
+from ..core.arrays import Array, Matrix, is_sparse, to_dense
+from ..core.scaling import unit_rows
+from ..core.views import Views
+from .spectral import spectral_embedding
+
+_NEIGHBOURS = 10
+
+
+def content_order(views: list[Matrix], precomputed: bool = False) -> Array:
+    """Sort samples by a fixed projection of their values, which puts duplicates side by side."""
+    key = np.zeros(views[0].shape[0])
+    for v, X in enumerate(views):
+        peak = max(X.max(), -X.min()) or 1.0
+        if precomputed:  # columns move with the rows, so describe a node by its neighbourhood
+            for _ in range(3):
+                key += (X @ np.cos(v + 1e3 * key / (abs(key).max() or 1.0))) / peak
+        else:
+            key += (X @ np.random.default_rng(v).standard_normal(X.shape[1])) / peak
+    return np.argsort(key, kind="stable")
+
+
+def first_copies(views: list[Matrix]) -> Array:
+    """For samples in `content_order`, return the position of each one's first exact copy."""
+    positions = np.arange(views[0].shape[0])
+    repeats = np.ones(len(positions) - 1, dtype=bool)
+    for X in views:
+        differs = X[1:] != X[:-1]
+        repeats &= differs.sum(axis=1) == 0 if is_sparse(X) else ~differs.any(axis=1)
+    positions[1:][repeats] = 0
+    return np.maximum.accumulate(positions)
+
+
+def neighbour_order(views: Views, n_clusters: int) -> Array:
+    """Put similar samples next to each other, for methods that take a DFT along them.
+
+    The order is that of the leaves of a Ward tree on the spectral embedding of the views'
+    mean cosine neighbour graph.
+    """
+    from scipy.cluster.hierarchy import leaves_list, ward
+
+    n = views.n_samples
+    if n < 3:
+        return np.arange(n)
+    count = min(_NEIGHBOURS, n - 1)
+    graph = np.zeros((n, n))
+    for X in views:
+        unit = unit_rows(X)
+        similarity = np.array(to_dense(X if views.precomputed else unit @ unit.T))
+        np.fill_diagonal(similarity, -np.inf)
+        nearest = np.argpartition(-similarity, count - 1, axis=1)[:, :count]
+        graph[np.arange(n)[:, None], nearest] += 1
+    return leaves_list(ward(spectral_embedding(graph + graph.T, n_clusters)))

@@ -1,0 +1,50 @@
+"""Proximal maps: each returns argmin of tau·penalty(X) + ½‖X − A‖²."""
+
+from ..core.arrays import Array, namespace
+from .gram import gram_svd
+
+
+def soft(A: Array, tau: float | Array) -> Array:
+    """Shrink each entry towards 0 (the ℓ1 norm)."""
+    return A - namespace(A).clip(A, -tau, tau)
+
+
+def column_scales(norms: Array, tau: float) -> Array:
+    """Return max(1 − tau/norm, 0) for each norm."""
+    xp = namespace(norms)
+    return xp.maximum(norms - tau, 0) / xp.where(norms > 0, norms, 1)
+
+
+def shrink_columns(A: Array, tau: float) -> Array:
+    """Shorten each column by `tau` (the ℓ2,1 norm)."""
+    xp = namespace(A)
+    return A * column_scales(xp.sqrt(xp.einsum("ij,ij->j", A, A)), tau)
+
+
+def svt(A: Array, tau: float) -> Array:
+    """Lower each singular value by `tau` (the nuclear norm), through the smaller Gram matrix."""
+    if A.shape[0] > A.shape[1]:
+        return svt(A.T, tau).T
+    xp = namespace(A)
+    if xp.linalg.norm(A) <= tau:
+        return xp.zeros_like(A)
+    U, s = gram_svd(A, resolve=tau)
+    kept = s > tau
+    U = U[:, kept]
+    return (U * column_scales(s[kept], tau)) @ (U.T @ A)
+
+
+def log_shrink(s: Array, tau: float, gamma: float) -> Array:
+    """Return the larger stationary point for the penalty log(1 + γx)/γ, or 0 if there is none."""
+    xp = namespace(s)
+    delta = (s + 1 / gamma) ** 2 - 4 * tau / gamma
+    root = (s - 1 / gamma + xp.sqrt(xp.maximum(delta, 0))) / 2
+    return xp.where(delta >= 0, xp.maximum(root, 0), 0)
+
+
+def project_simplex(rows: Array, total: float = 1.0) -> Array:
+    """Project each row on {x ≥ 0, Σx = total}. Entries of −inf are left out and become 0."""
+    xp = namespace(rows)
+    descending = -xp.sort(-rows, axis=-1)
+    shifts = (xp.cumsum(descending, axis=-1) - total) / xp.arange(1, rows.shape[-1] + 1)
+    return xp.maximum(rows - shifts.max(axis=-1, keepdims=True), 0)

@@ -1,0 +1,265 @@
+"""From views to a result: validate, order, scale, solve and assign labels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .core.arrays import Array, Matrix, device_namespace, is_sparse, to_dense
+from .core.loop import Progress, reporting
+from .core.memory import check_memory
+from .core.registry import Method, get_method, list_methods
+from .core.result import Result, Solution
+from .core.scaling import SCALINGS, apply_scaling, fit_scaling
+from .core.threads import one_pool
+from .core.validation import check_choice, check_integer, check_views, view_name
+from .core.views import Affinities, Views
+from .ops.kmeans import kmeans
+from .ops.ordering import content_order, first_copies, neighbour_order
+from .ops.spectral import spectral_embedding
+
+VARIANTS = ("corrected", "original")
+
+
+def cluster(
+    views: Any,
+    n_clusters: int | None = None,
+    method: str = "auto",
+    *,
+    variant: str = "corrected",
+    normalize: str | None = None,
+    precomputed: bool = False,
+    random_state: int | np.random.Generator | np.random.RandomState | None = 0,
+    device: str = "cpu",
+    dtype: Any = "float64",
+    progress: Progress | None = None,
+    **params: Any,
+) -> Result:
+    """Cluster samples that are described by several views.
+
+    Parameters
+    ----------
+    views : list of (N, d_v) matrices
+        Samples in rows; dense or sparse, of any real type. They are never modified.
+    n_clusters : int, optional
+        From 1 to N. Only "auto" can estimate it.
+    method : str
+        One of `list_methods`.
+    variant : {"corrected", "original"}
+        "original" keeps the released code's defects, its scaling and the given sample order.
+        With "corrected" the partition does not depend on the order of the rows.
+    normalize : {"unit", "zscore", "none"}, optional
+        "unit" scales each sample of each view to length 1, and "zscore" standardises each
+        feature first. The default is "unit", except that "auto" scales for itself and the
+        original variant does what its released code does.
+    precomputed : bool
+        Whether the views are N x N affinities. Those that `load` returns say so themselves.
+    random_state : int, generator or None
+        The seed. With None or a generator one is drawn, and recorded in the result.
+    device : {"cpu", "cuda"}
+        "cuda" runs a tensor method on the GPU through CuPy.
+    dtype : {"float64", "float32"}
+        The precision in which a tensor method iterates.
+    progress : callable, optional
+        Called after each pass with the running `Passes`.
+    **params
+        The method's parameters; ``mvsc methods NAME`` describes them.
+
+    Returns
+    -------
+    Result
+    """
+    params = get_method(method).with_defaults(params)
+    seed = draw_seed(random_state)
+    problem = prepare(
+        views,
+        n_clusters,
+        method,
+        variant=variant,
+        normalize=normalize,
+        precomputed=precomputed,
+        device=device,
+        dtype=dtype,
+    )
+    with reporting(progress):
+        solution = problem.solve(params, seed)
+    return problem.result(solution, params, seed)
+
+
+@dataclass
+class Problem:
+    """Views made ready for one method. One problem serves a whole grid of parameters.
+
+    Attributes
+    ----------
+    views : Views
+        Ordered and scaled.
+    order : array or None
+        The given position of each sample of `views`; None if they are as given.
+    copies : array or None
+        The position in `views` of a representative of each sample's exact duplicates.
+    scaling : dict
+        The statistics of `normalize`.
+    """
+
+    method: Method
+    views: Views
+    n_clusters: int | None
+    variant: str
+    normalize: str
+    order: Array | None
+    copies: Array | None
+    scaling: dict[str, Any]
+
+    def solve(self, params: Mapping[str, Any], seed: int = 0) -> Solution:
+        """Run the solver and the spectral step. `seed` matters only if ``method.is_random``."""
+        supplied = {"rng": np.random.default_rng([seed, 0]), "variant": self.variant}
+        arguments = self.method.with_defaults(params)
+        arguments |= {key: supplied[key] for key in supplied if key in self.method.keywords}
+        with one_pool(self.views.n_samples):
+            solution = self.method.solver(self.views, self.n_clusters, **arguments)
+            if solution.embedding is None and solution.labels is None:
+                assert self.n_clusters is not None
+                solution.embedding = spectral_embedding(solution.affinity, self.n_clusters)
+        return solution
+
+    def labels(self, solution: Solution, seed: int = 0) -> Array:
+        """Return labels in the given order, by k-means unless the solver assigned them."""
+        labels = solution.labels
+        if labels is None:
+            assert solution.embedding is not None and self.n_clusters is not None
+            labels = kmeans(solution.embedding, self.n_clusters, np.random.default_rng([seed, 1]))
+        # Which of two identical samples comes first is arbitrary, so they share a label.
+        if self.copies is not None and np.isin(labels, labels[self.copies]).all():
+            labels = labels[self.copies]
+        return self.restore(np.asarray(labels, dtype=np.int64), (0,))
+
+    def restore(self, value: Any, axes: tuple[int, ...]) -> Any:
+        """Put the samples along `axes` of an array, or of each in a list, in the given order."""
+        if self.order is None or value is None or not axes:
+            return value
+        if isinstance(value, list):
+            return [self.restore(item, axes) for item in value]
+        return _take(value, np.argsort(self.order), axes)
+
+    def result(self, solution: Solution, params: Mapping[str, Any], seed: int = 0) -> Result:
+        """Assign labels and gather everything, in the given order."""
+        labels, passes = self.labels(solution, seed), solution.passes
+        model = solution.model
+        if model:
+            model = {
+                **model,
+                **self.scaling,
+                "n_features": np.array([X.shape[1] for X in self.views]),
+            }
+        return Result(
+            labels=labels,
+            affinity=self.restore(solution.affinity, (0, 1)),
+            embedding=self.restore(solution.embedding, (0,)),
+            history={key: np.array(row) for key, row in passes.history.items()} if passes else {},
+            n_iter=passes.n_iter if passes else 0,
+            converged=passes.converged if passes else True,
+            variables={
+                name: self.restore(value, solution.sample_axes.get(name, ()))
+                for name, value in solution.variables.items()
+            },
+            method=self.method.name,
+            n_clusters=self.n_clusters or int(labels.max()) + 1,
+            params=self.method.with_defaults(params),
+            variant=self.variant,
+            normalize=self.normalize,
+            random_state=seed,
+            model=model,
+        )
+
+
+def prepare(
+    views: Any,
+    n_clusters: int | None,
+    method: str,
+    *,
+    variant: str = "corrected",
+    normalize: str | None = None,
+    precomputed: bool = False,
+    device: str = "cpu",
+    dtype: Any = "float64",
+) -> Problem:
+    """Validate, order and scale the views. The arguments are those of `cluster`."""
+    chosen = get_method(method)
+    corrected = check_choice(variant, "variant", VARIANTS) == "corrected"
+    precomputed = precomputed or isinstance(views, Affinities)
+    dtype = check_choice(getattr(dtype, "__name__", str(dtype)), "dtype", ("float64", "float32"))
+    if (device, dtype) != ("cpu", "float64"):
+        device_namespace(device)
+        _require(chosen, "accelerated", f"device={device!r} with dtype={dtype!r}")
+    if normalize is None:
+        default = chosen.normalize if corrected else chosen.original_normalize
+        normalize = "none" if precomputed else default
+    check_choice(normalize, "normalize", SCALINGS)
+
+    matrices = check_views(views)
+    n = matrices[0].shape[0]
+    if precomputed:
+        _check_affinities(chosen, matrices, normalize)
+    if n_clusters is None:
+        _require(chosen, "estimates_k", "n_clusters=None (pass the number of clusters)")
+    else:
+        n_clusters = check_integer(n_clusters, "n_clusters", 1, n)
+    densified = 0 if chosen.sparse else sum(8 * n * X.shape[1] for X in matrices if is_sparse(X))
+    check_memory(chosen, n, len(matrices), densified)
+    if not chosen.sparse:
+        matrices = [to_dense(X) for X in matrices]
+
+    order = copies = None
+    axes = (0, 1) if precomputed else (0,)
+    with one_pool(n):
+        if corrected:
+            order = content_order(matrices, precomputed)
+            matrices = [_take(X, order, axes) for X in matrices]
+            copies = first_copies(matrices)
+        scaling = fit_scaling(matrices, normalize)
+        matrices = apply_scaling(matrices, normalize, scaling)
+        if order is not None and copies is not None and chosen.order_sensitive:
+            chain = neighbour_order(Views(matrices, precomputed=precomputed), n_clusters or 1)
+            matrices = [_take(X, chain, axes) for X in matrices]
+            order, copies = order[chain], np.argsort(chain)[copies[chain]]
+    prepared = Views(matrices, precomputed=precomputed, device=device, dtype=dtype)
+    return Problem(chosen, prepared, n_clusters, variant, normalize, order, copies, scaling)
+
+
+def draw_seed(random_state: Any) -> int:
+    """Return the whole-number seed that stands for `random_state`."""
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31))
+    if random_state is None or isinstance(random_state, np.random.Generator):
+        return int(np.random.default_rng(random_state).integers(2**31))
+    return check_integer(random_state, "random_state", 0)
+
+
+def _take(matrix: Matrix, positions: Array, axes: tuple[int, ...]) -> Matrix:
+    if is_sparse(matrix):
+        matrix = matrix.tocsr()
+    for axis in axes:
+        matrix = matrix[(slice(None),) * axis + (positions,)]
+    return matrix
+
+
+def _require(method: Method, trait: str, request: str) -> None:
+    if not getattr(method, trait):
+        able = [name for name in list_methods() if getattr(get_method(name), trait)]
+        raise ValueError(
+            f"{method.name} does not take {request}. The methods that do: {', '.join(able)}."
+        )
+
+
+def _check_affinities(method: Method, matrices: list[Matrix], normalize: str) -> None:
+    _require(method, "precomputed", "precomputed affinities")
+    if normalize != "none":
+        raise ValueError(f"normalize={normalize!r} is for features. Omit it for affinities.")
+    for v, matrix in enumerate(matrices):
+        if matrix.shape[0] != matrix.shape[1]:
+            raise ValueError(
+                f"{view_name(v)} has shape {matrix.shape}, but an affinity is N x N. "
+                "For features, omit precomputed=True."
+            )

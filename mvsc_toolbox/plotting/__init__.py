@@ -1,0 +1,1 @@
+"""The papers' figures, each drawn on a given Axes."""

@@ -1,0 +1,94 @@
+"""What every registered method promises."""
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_matrix, issparse
+from support import make_views, relative_error, same_partition
+
+import mvsc_toolbox as mv
+from mvsc_toolbox.core.registry import get_method
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+@pytest.fixture(params=mv.list_methods())
+def method(request):
+    return request.param
+
+
+def assert_usable(result, truth):
+    assert np.array_equal(np.unique(result.labels), np.unique(truth))
+    assert mv.evaluate(truth, result.labels)["acc"] > 0.8
+
+
+@pytest.mark.parametrize(("n", "dims"), [(60, (12,)), (61, (12, 90)), (48, (9, 12, 7, 20, 11))])
+def test_finds_clear_clusters_for_any_number_of_views_and_odd_or_even_n(method, n, dims):
+    views, truth = make_views(n, dims=dims)
+    assert_usable(mv.cluster(views, np.int32(3), method), truth)
+
+
+def test_row_order_changes_no_output(method):
+    views, _ = make_views(51, noise=0.7)
+    order = np.random.default_rng(1).permutation(51)
+    given = mv.cluster(views, 3, method)
+    moved = mv.cluster([X[order] for X in views], 3, method)
+    assert np.array_equal(moved.labels, given.labels[order])
+    if given.affinity is not None:
+        assert relative_error(moved.affinity, given.affinity[order][:, order]) < 1e-8
+    if given.embedding is not None:
+        assert relative_error(moved.embedding, given.embedding[order]) < 1e-8
+    for name, value in given.variables.items():
+        pairs = zip(value, moved.variables[name]) if isinstance(value, list) else None
+        for before, after in pairs or [(value, moved.variables[name])]:
+            if 51 in getattr(before, "shape", ()):
+                expected = before.toarray() if issparse(before) else before
+                for axis in np.flatnonzero(np.array(expected.shape) == 51):
+                    expected = expected.take(order, axis)
+                assert relative_error(after, expected) < 1e-8, name
+
+
+def test_storage_type_does_not_matter(method):
+    views, truth = make_views()
+    counts = [np.rint(80 * X).clip(0, 255) for X in views]
+    stored = [csr_matrix(counts[0]), counts[1].astype(np.uint8), counts[2].astype(np.float32)]
+    result = mv.cluster(stored, 3, method)
+    assert_usable(result, truth)
+    assert same_partition(result.labels, mv.cluster(counts, 3, method).labels)
+
+
+def test_duplicates_and_zero_samples(method):
+    views, truth = make_views()
+    for X in views:
+        X[1:4], X[10] = X[0], 0
+    truth[1:4] = truth[0]
+    views[0][20] = 0
+    result = mv.cluster(views, 3, method)
+    assert_usable(result, truth)
+    assert len(set(result.labels[:4])) == 1
+    order = np.random.default_rng(2).permutation(60)
+    moved = mv.cluster([X[order] for X in views], 3, method)
+    assert same_partition(moved.labels, result.labels[order])
+
+
+@pytest.mark.parametrize(("n", "k"), [(1, 1), (2, 2), (8, 1), (8, 2), (8, 8)])
+def test_tiny_inputs_give_exactly_k_clusters(method, n, k):
+    views, _ = make_views(n, k=2)
+    assert np.array_equal(np.unique(mv.cluster(views, k, method).labels), np.arange(k))
+
+
+@pytest.mark.parametrize("variant", ["corrected", "original"])
+def test_inputs_stay_unmodified_and_the_seed_fixes_the_labels(method, variant):
+    views, _ = make_views(noise=0.7)
+    for X in views:
+        X.flags.writeable = False
+    options = {"variant": variant, "normalize": "none", "random_state": 5}
+    first = mv.cluster(views, 3, method, **options)
+    estimator = mv.MultiViewClustering(3, method, **options)
+    assert np.array_equal(estimator.fit_predict(views), first.labels)
+
+
+@pytest.mark.parametrize("name", [m for m in mv.list_methods() if get_method(m).precomputed])
+def test_graph_methods_take_precomputed_affinities(name):
+    views, truth = make_views()
+    kernels = [np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / 2) for X in views]
+    assert_usable(mv.cluster(kernels, 3, name, precomputed=True), truth)
