@@ -117,6 +117,9 @@ class Problem:
         supplied = {"rng": np.random.default_rng([seed, 0]), "variant": self.variant}
         arguments = self.method.with_defaults(params)
         arguments |= {key: supplied[key] for key in supplied if key in self.method.keywords}
+        for name, axes in self.method.sample_params.items():
+            if self.order is not None and not isinstance(arguments[name], str | None):
+                arguments[name] = _take(arguments[name], self.order, axes, name)
         with one_pool(self.views.n_samples):
             solution = self.method.solver(self.views, self.n_clusters, **arguments)
             if solution.embedding is None and solution.labels is None:
@@ -139,8 +142,6 @@ class Problem:
         """Put the samples along `axes` of an array, or of each in a list, in the given order."""
         if self.order is None or value is None or not axes:
             return value
-        if isinstance(value, list):
-            return [self.restore(item, axes) for item in value]
         return _take(value, np.argsort(self.order), axes)
 
     def result(self, solution: Solution, params: Mapping[str, Any], seed: int = 0) -> Result:
@@ -237,12 +238,21 @@ def draw_seed(random_state: Any) -> int:
     return check_integer(random_state, "random_state", 0)
 
 
-def _take(matrix: Matrix, positions: Array, axes: tuple[int, ...]) -> Matrix:
-    if is_sparse(matrix):
-        matrix = matrix.tocsr()
+def _take(value: Any, positions: Array, axes: tuple[int, ...], name: str = "An array") -> Any:
+    """Reorder the samples along `axes` of an array, or of each array in a list."""
+    if isinstance(value, list | tuple) and all(
+        hasattr(item, "ndim") and item.ndim for item in value
+    ):
+        return [_take(item, positions, axes, name) for item in value]
+    value = value.tocsr() if is_sparse(value) else np.asarray(value)
     for axis in axes:
-        matrix = matrix[(slice(None),) * axis + (positions,)]
-    return matrix
+        if value.shape[axis : axis + 1] != positions.shape:
+            raise ValueError(
+                f"{name} has shape {value.shape}. Its axis {axis} must run over the "
+                f"{len(positions)} samples."
+            )
+        value = value[(slice(None),) * axis + (positions,)]
+    return value
 
 
 def _require(method: Method, trait: str, request: str) -> None:

@@ -4,7 +4,7 @@ import importlib
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -47,6 +47,9 @@ class Method:
         Whether `n_clusters` may be None.
     normalize, original_normalize : str
         The default scaling of the corrected variant, and the one that the original applies.
+    sample_params : dict
+        For each parameter that runs over samples, such as a start, the axes that do (of each
+        item, for a list). The pipeline reorders it with the views.
     predict : callable, optional
         ``predict(model, views) -> labels`` for new samples, from ``Solution.model``.
     """
@@ -62,6 +65,7 @@ class Method:
     estimates_k: bool = False
     normalize: str = "unit"
     original_normalize: str = "none"
+    sample_params: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     predict: Callable[[Mapping[str, Any], list[Matrix]], Array] | None = None
 
     @cached_property
