@@ -1,0 +1,62 @@
+"""Exact nearest neighbours, found in blocks so that no large N x N array is formed."""
+
+import numpy as np
+
+from .._ext.selection import select_nearest
+from ..core.arrays import Array, Matrix, is_sparse, to_dense
+
+_BLOCK_ENTRIES = 2**21
+_FEWEST_ROWS = 64  # a thinner block starves the matrix product
+_DENSE_FROM = 0.08  # the share of non-zeros from which BLAS beats a sparse product
+
+
+def nearest_neighbours(
+    X: Matrix, count: int, queries: Matrix | None = None, *, skipped: Array | None = None
+) -> tuple[Array, Array]:
+    """Find the rows of `X` nearest to each query, in Euclidean distance.
+
+    Parameters
+    ----------
+    X : (N, d) matrix
+        The reference samples, dense or sparse.
+    count : int
+        How many to find; fewer are returned if there are not so many.
+    queries : (n, d) matrix, optional
+        By default each row of `X`, which is then not its own neighbour.
+    skipped : (n,) array, optional
+        For each query, a row of `X` that it must not be given, or −1.
+
+    Returns
+    -------
+    indices, squared : (n, count) arrays
+        Rows of `X`, nearest first with ties in row order, and their squared distances.
+    """
+    X = _fastest_storage(X)
+    if queries is None:
+        queries, skipped = X, np.arange(X.shape[0])
+    queries = _fastest_storage(queries)
+    n = queries.shape[0]
+    count = min(count, X.shape[0] - (skipped is not None))
+    skipped = np.full(n, -1, np.intp) if skipped is None else skipped.astype(np.intp)
+    offsets = _squared_lengths(X)
+    columns = X.T.tocsr() if is_sparse(X) else X.T
+    indices, squared = np.empty((n, count), np.intp), np.empty((n, count))
+    step = max(_FEWEST_ROWS, _BLOCK_ENTRIES // X.shape[0])
+    for start in range(0, n, step):
+        rows = slice(start, start + step)
+        products = np.ascontiguousarray(to_dense(queries[rows] @ columns), dtype=np.float64)
+        select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
+    squared += _squared_lengths(queries)[:, None]
+    if not np.isfinite(squared).all():
+        raise ValueError("The squared distances overflow. Scale the features down.")
+    return indices, np.maximum(squared, 0, out=squared)
+
+
+def _fastest_storage(X: Matrix) -> Matrix:
+    return X.toarray() if is_sparse(X) and X.nnz > _DENSE_FROM * X.shape[0] * X.shape[1] else X
+
+
+def _squared_lengths(X: Matrix) -> Array:
+    """Sum the squares without a root, so that whole-number features give exact ties."""
+    sums = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
+    return np.asarray(sums, dtype=np.float64).ravel()
