@@ -1,0 +1,117 @@
+"""``mvsc benchmark``: compare methods on data sets, from flags or a TOML file."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+_OUT = "mvsc-results"
+
+
+def add_parser(subparsers: Any) -> None:
+    """Add the command to ``mvsc``."""
+    parser = subparsers.add_parser(
+        "benchmark",
+        help="compare methods on data sets, and write tables and figures",
+        description="Run methods x data sets x parameter grids x repeats. Every finished fit is "
+        "stored, so the same command resumes an interrupted run. Flags override a TOML plan.",
+        epilog="example: mvsc benchmark msrc mine.mat --methods lt_msc gmc "
+        "--grid lt_msc.gamma=0.1,1,10",
+    )
+    add = parser.add_argument
+    add("datasets", nargs="+", metavar="DATA", help="data files or names, or a .toml plan")
+    add("--methods", "--method", nargs="+", action="extend", metavar="NAME", help="what to compare")
+    add(
+        "--grid",
+        "--set",
+        action="append",
+        default=[],
+        metavar="METHOD.NAME=V1,V2",
+        help="a parameter's value or grid, or an option such as spc.views=best; may be repeated",
+    )
+    add("--repeats", type=int, help="seeds for each point of a grid (default: 10)")
+    add("--seed", type=int, dest="random_state", metavar="SEED", help="the first seed (default: 0)")
+    add(
+        "--select",
+        choices=["label-free", "best"],
+        help="how a grid's point is chosen; best uses the true labels, and is marked "
+        "(default: label-free)",
+    )
+    add(
+        "--order-audit",
+        action="store_true",
+        default=None,
+        help="also run each method's original variant on the file's order and on shuffled orders",
+    )
+    add("--shuffles", type=int, help="shuffled orders for an original variant (default: 3)")
+    add("--figures", action="store_true", default=None, help="also draw the figures")
+    add("--out", help=f"folder for the fits, tables and figures (default: {_OUT})")
+    add_worker_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def add_worker_flags(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that say where the fits run."""
+    add = parser.add_argument
+    add("--jobs", type=int, dest="n_jobs", metavar="N", help="processes (default: all cores)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add("--quiet", action="store_true", help="show no progress bar")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Run the comparison and print its tables. The status is 1 if any fit failed."""
+    from ..experiments.plan_file import SETTINGS, read_plan
+    from ..experiments.runner import benchmark
+
+    flags = {key: value for key, value in vars(args).items() if key in SETTINGS}
+    plan: dict[str, Any] = {"out": _OUT}
+    if args.datasets[0].lower().endswith(".toml"):
+        plan |= read_plan(args.datasets[0])
+        flags["datasets"] = args.datasets[1:] or None
+    if args.methods:
+        flags["methods"] = [name for item in args.methods for name in item.split(",") if name]
+    plan |= {key: value for key, value in flags.items() if value is not None}
+    for key, remedy in (("datasets", "after the plan"), ("methods", "with --methods")):
+        if key not in plan:
+            raise ValueError(f"There are no {key}. Name them {remedy}, or list them in the plan.")
+    plan["methods"] = _with_grids(plan["methods"], args.grid)
+    report = benchmark(**plan, progress=not args.quiet)
+    return show(report, report.failures, Path(plan["out"]))
+
+
+def show(tables: object, failures: list[str], folder: Path) -> int:
+    """Print the tables, then what failed and where the files are; return the exit status."""
+    print(tables)
+    for failure in failures:
+        print(f"failed: {failure}", file=sys.stderr)
+    print(f"Wrote {folder}", file=sys.stderr)
+    return int(bool(failures))
+
+
+def _with_grids(methods: list[Any], grids: list[str]) -> list[dict[str, Any]]:
+    """Apply each METHOD.NAME=V1,V2 to the entries of that method."""
+    from ..experiments.entries import as_options
+
+    entries = as_options(methods)
+    for grid in grids:
+        target, _, values = grid.partition("=")
+        method, _, name = target.strip().rpartition(".")
+        matching = [entry for entry in entries if entry["method"] == method or not method]
+        if not values or not matching or (not method and len(entries) > 1):
+            raise ValueError(
+                f"--grid {grid} is not valid. Write METHOD.NAME=V1,V2 where METHOD is one of "
+                f"those compared: {', '.join(entry['method'] for entry in entries)}."
+            )
+        for entry in matching:
+            entry[name] = _values(values)
+    return entries
+
+
+def _values(text: str) -> Any:
+    from ast import literal_eval
+
+    try:
+        values = literal_eval(f"[{text}]")
+    except (ValueError, SyntaxError):
+        values = text.split(",")
+    return values[0] if len(values) == 1 and not isinstance(values[0], list) else values

@@ -1,0 +1,53 @@
+"""``mvsc reproduce``: run a paper's whole comparison."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from .benchmark import add_worker_flags, show
+
+
+def add_parser(subparsers: Any) -> None:
+    """Add the command to ``mvsc``."""
+    parser = subparsers.add_parser(
+        "reproduce",
+        help="run the comparison of the LT-MSC or the TMSCDSE paper",
+        description="Run a paper's data sets, baselines, ablation and figures, on the files' order "
+        "and shuffled, and set the scores beside the published ones. Every finished fit is "
+        "stored, so the same command resumes an interrupted run.",
+    )
+    add = parser.add_argument
+    add("paper", choices=["lt-msc", "tmscdse"])
+    add("--quick", action="store_true", help="the smallest data set, a tiny grid and 3 repeats")
+    add("--datasets", nargs="+", metavar="DATA", help="only these: names or files")
+    add("--methods", nargs="+", metavar="NAME", help="only these methods")
+    add(
+        "--grid",
+        choices=["point", "coarse", "full"],
+        default="coarse",
+        help="how much of the paper's parameter grid to search (default: coarse)",
+    )
+    add("--repeats", type=int, help="seeds for each fit (default: the paper's 30 or 20)")
+    add("--out", default="mvsc-results", help="folder for the results (default: %(default)s)")
+    add_worker_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Run the reproduction and print its tables. The status is 1 if any fit failed."""
+    from ..experiments.reproduction import reproduce
+
+    outcome = reproduce(
+        args.paper,
+        out=args.out,
+        quick=args.quick,
+        datasets=args.datasets,
+        methods=args.methods,
+        grid=args.grid,
+        repeats=args.repeats,
+        n_jobs=args.n_jobs,
+        scheduler=args.scheduler,
+        progress=not args.quiet,
+    )
+    assert isinstance(outcome.folder, Path)
+    return show(outcome, outcome.failures, outcome.folder)
