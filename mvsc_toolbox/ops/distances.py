@@ -20,12 +20,21 @@ def squared_distances(A: Matrix, B: Matrix | None = None) -> Array:
 
 def median_distance(squared: Array) -> float:
     """Return the median of all distances, the zeros on the diagonal included (`optSigma`)."""
-    return float(np.median(np.sqrt(squared), overwrite_input=True))
+    # Selecting one rank is vectorised; np.median asks for several at once, which is not.
+    middle = squared.size // 2
+    ranked = np.partition(squared.ravel(order="K"), middle)
+    below = ranked[middle] if squared.size % 2 else ranked[:middle].max()
+    return float(np.sqrt(below) + np.sqrt(ranked[middle])) / 2
 
 
-def gaussian_kernel(squared: Array, sigma: float | None = None) -> Array:
-    """Return exp(−d²/(2σ²)); σ defaults to the median distance, or 1 if that is 0."""
+def gaussian_kernel(squared: Array, sigma: float | None = None, out: Array | None = None) -> Array:
+    """Return exp(−d²/(2σ²)), in `out` if given.
+
+    σ defaults to the median distance; if most pairs are duplicates, to that of the other pairs.
+    """
     if sigma is None:
-        sigma = median_distance(squared) or 1.0
-    kernel = squared * (-0.5 / sigma**2)
+        sigma, rounding = median_distance(squared), 1e-12 * squared.max()
+        if sigma**2 <= rounding:
+            sigma = median_distance(squared[squared > rounding]) if rounding else 1.0
+    kernel = np.multiply(squared, -0.5 / sigma**2, out=out)
     return np.exp(kernel, out=kernel)

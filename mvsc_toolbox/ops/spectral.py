@@ -7,10 +7,14 @@ from ..core.scaling import unit_rows
 from .eigen import top_eigenpairs
 
 
-def normalized_affinity(S: Matrix) -> Matrix:
-    """Return D^(−1/2) S D^(−1/2), symmetrised, with D = |column sums|; isolated samples get 0."""
-    degrees = abs(S.sum(axis=0))
-    scale = np.divide(1, np.sqrt(degrees), out=np.zeros(len(degrees)), where=degrees > 0)
+def degree_scales(degrees: Array) -> Array:
+    """Return |degrees|^(−1/2), and 0 for isolated samples."""
+    return np.divide(1, np.sqrt(abs(degrees)), out=np.zeros(degrees.shape), where=degrees != 0)
+
+
+def normalized_affinity(S: Matrix, degrees: Array | None = None) -> Matrix:
+    """Return D^(−1/2) S D^(−1/2), symmetrised; the `degrees` default to the column sums."""
+    scale = degree_scales(S.sum(axis=0) if degrees is None else degrees)
     scaled = (
         S.multiply(scale).multiply(scale[:, None]).tocsr()
         if is_sparse(S)

@@ -1,0 +1,97 @@
+"""One kernel per view and its normalised spectrum: the start of Kumar's spectral methods."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array, Matrix, is_sparse
+from ..core.validation import check_number, check_per_item
+from ..core.views import Views
+from .block_krylov import leading_eigenpairs
+from .distances import gaussian_kernel, squared_distances
+from .eigen import top_eigenpairs
+from .spectral import degree_scales, normalized_affinity
+
+
+@dataclass
+class Kernel:
+    """A symmetric N x N kernel K, and L = D^(−1/2) K D^(−1/2), which is left implicit.
+
+    Attributes
+    ----------
+    matrix : N x N matrix
+        K.
+    degrees : N array
+        The diagonal of D.
+    """
+
+    matrix: Matrix
+    degrees: Array
+    _spectra: dict[int, tuple[Array, Array]] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> "Kernel":
+        """Wrap a symmetric matrix, whose row sums are the degrees."""
+        return cls(matrix, matrix @ np.ones(matrix.shape[0]))
+
+    def times(self, block: Array) -> Array:
+        """Return K @ block."""
+        return self.matrix @ block
+
+    def normalized_times(self, block: Array) -> Array:
+        """Return L @ block."""
+        scales = degree_scales(self.degrees)[:, None]
+        return scales * self.times(scales * block)
+
+    def leading(self, count: int) -> tuple[Array, Array]:
+        """Return the `count` largest eigenvalues of L and their vectors, computed once."""
+        if count not in self._spectra:
+            self._spectra[count] = (
+                top_eigenpairs(normalized_affinity(self.matrix, self.degrees), count)
+                if is_sparse(self.matrix)
+                else leading_eigenpairs(self.normalized_times, len(self.degrees), count)
+            )
+        return self._spectra[count]
+
+    def leading_with(self, W: Array, previous: Array) -> tuple[Array, Array]:
+        """Return the leading eigenpairs of L + WWᵀ, as many as the `previous` vectors."""
+        n, count = previous.shape
+        if not W.any():
+            return self.leading(count)
+        # An eigenvector that W does not touch is one of L's own, so those join the start.
+        start = np.hstack([W, previous, self.leading(count)[1]])
+        return leading_eigenpairs(
+            lambda X: self.normalized_times(X) + W @ (W.T @ X), n, count, start
+        )
+
+
+def view_kernels(views: Views, sigma: Any, variant: str, only: int | None = None) -> list[Kernel]:
+    """Return each view's Gaussian kernel (or `only` one's), or the views if they are affinities.
+
+    `sigma` is one width or one per view; None stands for each view's median distance.
+    """
+    widths: list[float | None] = [None] * len(views)
+    if sigma is not None:
+        if views.precomputed:
+            raise ValueError("sigma is the width of a kernel on features. Omit it for affinities.")
+        given = check_per_item(sigma, "sigma", len(views)).tolist()
+        widths = [check_number(width, "sigma", above=True) for width in given]
+    chosen = range(len(views)) if only is None else [only]
+    if views.precomputed:
+        return [views.cached(_given_kernel, v, variant) for v in chosen]
+    if sigma is None:
+        return [views.cached(_gaussian_kernel, v, None) for v in chosen]
+    # Not cached: a grid over sigma would keep an N x N array for every value.
+    return [_gaussian_kernel(views, v, widths[v]) for v in chosen]
+
+
+def _gaussian_kernel(views: Views, v: int, sigma: float | None) -> Kernel:
+    squared = squared_distances(views[v])
+    return Kernel.of(gaussian_kernel(squared, sigma, out=squared))
+
+
+def _given_kernel(views: Views, v: int, variant: str) -> Kernel:
+    symmetric = (views[v] + views[v].T) / 2
+    # The released code takes column sums first, which cuts off a sample that no edge points to.
+    return Kernel(symmetric, (views[v] if variant == "original" else symmetric).sum(axis=0))
