@@ -1,0 +1,6 @@
+from ..core.arrays import Array
+
+def seed_centres(X: Array, squares: Array, draws: Array) -> Array: ...
+def lloyd(
+    X: Array, squares: Array, centres: Array, max_iter: int, tol: float
+) -> tuple[Array, float]: ...
