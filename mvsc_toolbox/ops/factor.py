@@ -39,6 +39,10 @@ class Factor:
         """Return U @ reduced: coordinates (r x n) as vectors of the d original features."""
         return self.view.T @ (self.Q @ (reduced / self.s[:, None]))
 
+    def left_row(self, feature: int) -> Array:
+        """Return one row of U."""
+        return to_dense(self.view[:, [feature]]).ravel() @ self.Q / self.s
+
 
 def factor_view(view: Matrix) -> Factor:
     """Factor one N x d view, dense or sparse."""
@@ -48,7 +52,7 @@ def factor_view(view: Matrix) -> Factor:
         Q, s = gram_svd(view)
         Q, s = Q[:, ::-1], s[::-1]
     kept = s > _RANK_TOLERANCE * s.max()
-    return Factor(view, np.ascontiguousarray(Q[:, kept]), s[kept])
+    return Factor(view, np.asfortranarray(Q[:, kept]), s[kept])
 
 
 def factor_views(views: Views) -> list[Factor]:

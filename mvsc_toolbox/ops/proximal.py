@@ -21,17 +21,23 @@ def shrink_columns(A: Array, tau: float) -> Array:
     return A * column_scales(xp.sqrt(xp.einsum("ij,ij->j", A, A)), tau)
 
 
-def svt(A: Array, tau: float) -> Array:
+def svt(A: Array, tau: float, out: Array | None = None) -> Array:
     """Lower each singular value by `tau` (the nuclear norm), through the smaller Gram matrix."""
-    if A.shape[0] > A.shape[1]:
-        return svt(A.T, tau).T
     xp = namespace(A)
+    if out is None:
+        out = xp.empty(A.shape, A.dtype)
     if xp.linalg.norm(A) <= tau:
-        return xp.zeros_like(A)
-    U, s = gram_svd(A, resolve=tau)
+        out[...] = 0
+        return out
+    wide = A.shape[0] <= A.shape[1]
+    U, s = gram_svd(A if wide else A.T, resolve=tau)
     kept = s > tau
-    U = U[:, kept]
-    return (U * column_scales(s[kept], tau)) @ (U.T @ A)
+    half = U[:, kept] * xp.sqrt(column_scales(s[kept], tau))
+    if half.shape[1] * (4 * max(A.shape) - len(U)) < 2 * A.size:  # two thin products are cheaper
+        factors = (half, half.T @ A) if wide else (A @ half, half.T)
+    else:
+        factors = (half @ half.T, A) if wide else (A, half @ half.T)
+    return xp.matmul(*factors, out=out)
 
 
 def log_shrink(s: Array, tau: float, gamma: float) -> Array:

@@ -1,0 +1,106 @@
+"""LT-MSC: low-rank tensor constrained multi-view subspace clustering (Zhang et al., ICCV 2015)."""
+
+from collections.abc import Sequence
+
+from ...core.arrays import Array
+from ...core.loop import Passes
+from ...core.registry import register
+from ...core.result import Solution
+from ...core.validation import check_number, check_per_item
+from ...core.views import Views
+from ...ops.penalty import Penalty
+from ...ops.proximal import svt
+from ...ops.self_representation import SelfRepresentation, max_entry, max_row_sum
+from ...ops.tensor_copy import TensorCopy
+from ...ops.tensor_solution import stopping_tolerance, tensor_solution
+
+
+@register("lt_msc", "LT-MSC", dense_arrays=(10, 6), sparse=True, accelerated=True)
+def lt_msc(
+    views: Views,
+    n_clusters: int,
+    *,
+    gamma: float | Sequence[float] = 1.0,
+    mu: float = 1e-4,
+    growth: float = 2.0,
+    max_iter: int | None = None,
+    tol: float | None = None,
+    variant: str = "corrected",
+) -> Solution:
+    """Minimise ‖E‖₂,₁ + Σ_m γ_m ‖Z_(m)‖_* subject to X_v = X_v Z_v + E_v.
+
+    The original variant runs the released code, which is a different algorithm.
+
+    Parameters
+    ----------
+    gamma : float or three floats
+        The weight of the unfoldings' nuclear norms; in the original, the code's one lambda.
+    mu, growth : float
+        The first penalty, and its factor per pass. The default stops 1 to 2 % above the optimum;
+        mu=0.1 with growth=1.1 comes closer, in several times as many passes.
+    max_iter : int, optional
+        200 by default, and 52 in the original, which always uses them all.
+    tol : float, optional
+        The largest residual at which to stop: 1e-7, or 1e-4 in float32.
+    """
+    corrected = variant == "corrected"
+    tol = stopping_tolerance(tol, views.dtype)
+    cap = (200 if corrected else 52) if max_iter is None else max_iter
+    passes = Passes("LT-MSC", cap, warn=corrected)
+    data = SelfRepresentation(views, compress=corrected)
+    if corrected:
+        gammas = check_per_item(gamma, "gamma", 3).tolist()
+        Z = _published(data, gammas, Penalty(mu, growth, 1e10), passes, tol)
+    else:
+        penalties = Penalty(mu, growth, 1e11), Penalty(mu, growth, 1e13)
+        Z = _released(data, check_number(gamma, "gamma"), *penalties, passes, tol)
+    return tensor_solution(data, Z, passes, 1 / len(views) if corrected else 1)
+
+
+def _published(
+    data: SelfRepresentation, gammas: list[float], mu: Penalty, passes: Passes, tol: float
+) -> Array:
+    Z, M, G = (data.zeros(data.shape) for _ in range(3))  # M is the mean of G_m − α_m/μ
+    copies = [TensorCopy(data, mode, G) for mode in (1, 2, 3)]
+    for _ in passes:
+        for v in range(len(Z)):
+            data.z_step(v, M[v], Z[v], mu.value, 3 * mu.value)
+        data.e_step(1.0, mu.value)
+        matched = True
+        for copy, gamma in zip(copies, gammas):
+            copy.shrink(Z, mu.value, lambda A, out, gamma=gamma: svt(A, gamma / mu.value, out))
+            copy.update(Z, mu.value, M, (1 / 3, 1 / (3 * mu.upcoming)), add=copy.mode > 1)
+            matched = matched and copy.is_within(Z, tol, max_entry)
+        passes.record(
+            matched and data.is_within(tol, max_entry),
+            RE=data.longest_gap(),
+            ME=max(copy.largest_gap for copy in copies),
+        )
+        mu.grow()
+    return Z
+
+
+def _released(
+    data: SelfRepresentation, lam: float, mu: Penalty, rho: Penalty, passes: Passes, tol: float
+) -> Array:
+    Z, M, G = (data.zeros(data.shape) for _ in range(3))  # M is mode 3's G − mode 1's W/ρ
+    first, third = TensorCopy(data, 1, G), TensorCopy(data, 3, G)
+
+    def shrinker(A: Array, out: Array) -> None:
+        svt(A, lam / mu.value, out)
+
+    for _ in passes:
+        data.interleaved_steps(M, Z, lam, mu.value, rho.value)
+        first.shrink(Z, mu.value, shrinker)
+        first.update(Z, mu.value, M, (0, 1 / rho.upcoming))
+        third.shrink(Z, mu.value, shrinker)
+        data.kernels.transpose_slices(G)  # the code unfolds transposed slices and never undoes it
+        third.update(Z, mu.value, M, (1, 0), add=True)
+        passes.record(
+            third.is_within(Z, tol, max_row_sum) and data.is_within(tol, max_row_sum),
+            RE=data.longest_gap(),
+            ME=third.largest_gap,
+        )
+        mu.grow()
+        rho.grow()
+    return Z

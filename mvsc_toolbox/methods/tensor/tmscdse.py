@@ -1,0 +1,106 @@
+"""TMSCDSE: tensor multi-view subspace clustering with diversity and spectral embedding.
+
+Zhang and Wang, Journal of Jilin University (Science Edition), 2025, no. 2.
+"""
+
+from ...core.arrays import Array, namespace, to_host
+from ...core.loop import Passes
+from ...core.registry import register
+from ...core.result import Solution
+from ...core.validation import check_number
+from ...core.views import Views
+from ...ops.distances import squared_distances
+from ...ops.diversity import DiverseZStep
+from ...ops.eigen import bottom_eigenpairs
+from ...ops.fourier import shrink_fourier_slices
+from ...ops.penalty import Penalty
+from ...ops.proximal import log_shrink
+from ...ops.self_representation import SelfRepresentation, max_entry
+from ...ops.tensor_copy import TensorCopy
+from ...ops.tensor_solution import stopping_tolerance, summed_affinity, tensor_solution
+
+
+@register(
+    "tmscdse", "TMSCDSE", dense_arrays=(11, 8), sparse=True, order_sensitive=True, accelerated=True
+)
+def tmscdse(
+    views: Views,
+    n_clusters: int,
+    *,
+    lam: float = 0.1,
+    beta: float = 1e-3,
+    alpha: float = 1e-8,
+    gamma: float = 1.0,
+    max_iter: int = 200,
+    tol: float | None = None,
+    exact_history: bool = False,
+    variant: str = "corrected",
+) -> Solution:
+    """Minimise TALR(Z) + λ‖E‖₂,₁ + (β/2) Σ HSIC(Z_v, Z_u) + 2α tr(FᵀLF), X_v = X_v Z_v + E_v.
+
+    The original variant runs k-means on F, as the paper does. The corrected one clusters the
+    affinity spectrally.
+
+    Parameters
+    ----------
+    lam : float
+        The weight of the error.
+    beta : float
+        The weight of the diversity term; 0 gives the ablation TMSCDSE-S.
+    alpha : float
+        The weight of the spectral embedding term; 0 gives the ablation TMSCDSE-D.
+    gamma : float
+        The curvature of TALR's log(1 + γσ).
+    max_iter : int
+    tol : float, optional
+        The largest residual at which to stop: 1e-7, or 1e-4 in float32.
+    exact_history : bool
+        Record the paper's RE and ME, each view's largest residual averaged over the views,
+        instead of cheap upper bounds on them.
+    """
+    lam, beta, alpha = map(check_number, (lam, beta, alpha), ("lam", "beta", "alpha"))
+    gamma, tol = check_number(gamma, "gamma", above=True), stopping_tolerance(tol, views.dtype)
+    passes = Passes("TMSCDSE", max_iter)
+    data = SelfRepresentation(views)
+    xp, V = data.xp, len(views)
+    Z, M, J = (data.zeros(data.shape) for _ in range(3))  # M is J − W/ρ
+    copy = TensorCopy(data, 0, J)
+    z_step = DiverseZStep(data, beta) if beta and V > 1 else data.z_step
+    mu, rho = Penalty(1e-5, 2, 1e10), Penalty(1e-4, 2, 1e10)
+
+    def shrinker(T: Array, out: Array) -> None:
+        shrink_fourier_slices(T, lambda s: log_shrink(s, 1 / rho.value, gamma), out=out)
+
+    for _ in passes:
+        for v in range(V):
+            z_step(v, M[v], Z[v], mu.value, rho.value)
+        data.e_step(lam, mu.value)
+        copy.shrink(Z, rho.value, shrinker)
+        copy.update(Z, rho.value, M, (1, 1 / rho.upcoming))
+        if exact_history:
+            RE = sum(max_entry(data.gap(v)) for v in range(V)) / V
+            ME = sum(max_entry(copy.gap(Z, v)) for v in range(V)) / V
+        else:
+            RE, ME = data.longest_gap(), copy.largest_gap
+        passes.record(copy.largest_gap <= tol and data.is_within(tol, max_entry), RE=RE, ME=ME)
+        mu.grow()
+        rho.grow()
+        # The embedding's pull on the next Z-step, while it is above rounding error.
+        if (pull := alpha / (V * rho.value)) > 50 * xp.finfo(Z.dtype).eps:
+            P = pull * squared_distances(_embedding(Z, n_clusters))
+            for v in range(V):
+                M[v] -= P * xp.sign(Z[v])
+
+    del M, J, copy, z_step
+    solution = tensor_solution(data, Z, passes, 1 / (2 * V))
+    solution.variables["F"] = F = to_host(_embedding(Z, n_clusters)).astype(float)
+    solution.sample_axes["F"] = (0,)
+    if variant == "original":
+        solution.embedding = F
+    return solution
+
+
+def _embedding(Z: Array, n_clusters: int) -> Array:
+    """Return the smallest eigenvectors of the affinity's unnormalised Laplacian."""
+    S = summed_affinity(Z)
+    return bottom_eigenpairs(namespace(S).diag(S.sum(axis=1)) - S, n_clusters)[1]
