@@ -39,11 +39,12 @@ def solve_l1l2(F: Any, tau: float) -> Array:
     ----------
     F : matrix
     tau : float
-        The threshold.
+        The length that each column loses.
 
     Returns
     -------
-    ndarray like `F`
+    ndarray
+        The proximal map of the ℓ2,1 norm at `F`.
     """
     return shrink_columns(dense_matrix(F, "F"), check_number(tau, "tau"))
 

@@ -47,10 +47,8 @@ def tmscdse(
 
     Parameters
     ----------
-    X : cell or list of (d_v, N) matrices
-        Samples in columns, already scaled (see `NormalizeData`).
-    gt : vector of N labels
-        Gives the number of clusters and the scores.
+    X, gt, random_state
+        As in `lt_msc`.
     lam : float
         Weight of the error.
     beta : float
@@ -59,8 +57,6 @@ def tmscdse(
         Weight of the spectral embedding term; 0 gives TMSCDSE-D.
     gamma : float
         Curvature of the log-determinant penalty.
-    random_state : int, generator or None
-        Seeds k-means.
 
     Returns
     -------
@@ -81,12 +77,10 @@ def t_svd_msc(X: Any, gt: Any, lam: float, *, random_state: Any = 0) -> FourScor
     ----------
     X : cell or list of (d_v, N) matrices
         Samples in columns. They are scaled to unit length, as in the script.
-    gt : vector of N labels
-        Gives the number of clusters and the scores.
+    gt, random_state
+        As in `lt_msc`.
     lam : float
         Weight of the error. The authors use 0.2 on ORL and 1.1 on Yale.
-    random_state : int, generator or None
-        Seeds k-means.
 
     Returns
     -------

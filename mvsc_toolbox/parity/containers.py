@@ -1,8 +1,7 @@
 """Walk through cells and structs, comparing the values at their ends."""
 
 from collections.abc import Iterator, Mapping
-from numbers import Number
-from typing import Any
+from typing import Any, SupportsFloat
 
 import numpy as np
 
@@ -53,7 +52,8 @@ def describe(value: Any) -> str:
         return ("x".join(map(str, value.shape)) or "scalar") + " sparse" * is_sparse(value)
     if isinstance(value, list):
         return f"cell of {len(value)}"
-    return {dict: "struct", str: "text"}.get(type(value), type(value).__name__)
+    kind = type(value).__name__
+    return {"dict": "struct", "str": "text"}.get(kind, kind)
 
 
 def _plain(value: Any) -> Any:
@@ -68,13 +68,17 @@ def _plain(value: Any) -> Any:
     if is_sparse(value):
         return value
     if isinstance(value, list | tuple | range):
-        items = list(value)
-        is_matrix = all(isinstance(item, Number | np.bool_) for item in items)
-        return np.array(items) if is_matrix else items
+        items: list[Any] = list(value)
+        is_matrix = all(
+            isinstance(item, int | float | complex | np.number | np.bool_) for item in items
+        )
+        return _plain(np.array(items)) if is_matrix else items
     if value is None:
         return np.empty((0, 0))
-    if not (isinstance(value, Number) or hasattr(value, "__array__")):
-        return value
+    if not hasattr(value, "__array__"):
+        if not isinstance(value, SupportsFloat | complex):
+            return value
+        value = value if isinstance(value, complex) else float(value)
     array = np.asarray(to_host(value))
     if array.dtype.kind in "biufc":
         return array

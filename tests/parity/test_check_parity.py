@@ -57,6 +57,8 @@ def test_a_saved_workspace(tmp_path, version):
         (csr_array(A[:1]), csr_array(A[:1].T)),
         ([1, np.nan, -np.inf], [1, np.nan, -np.inf]),
         (np.nan, np.nan),
+        (2**80, 2.0**80),
+        ([1, 2**80], [1.0, 2.0**80]),
         (A + 1j * A.T, A + 1j * A.T),
         (1e300 * A, 1e300 * A * (1 + 1e-12)),
         ([], np.empty((0, 0))),
