@@ -1,1 +1,53 @@
 """The entry point of ``mvsc``."""
+
+import argparse
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.version import __version__
+from . import benchmark, convert, demo, methods, reproduce, run
+
+# Each has add_parser(subparsers), and imports NumPy and the like only when it runs.
+COMMANDS = (demo, run, benchmark, reproduce, convert, methods)
+USER_ERRORS = (ValueError, OSError, MemoryError, ImportError, FloatingPointError)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status."""
+    parser = argparse.ArgumentParser(
+        prog="mvsc", description="Multi-view subspace and graph clustering."
+    )
+    parser.add_argument("--version", action="version", version=f"mvsc_toolbox {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+    arguments = parser.parse_args(argv)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except USER_ERRORS as error:
+        _report("error", str(error) or type(error).__name__)
+        return 1
+    except KeyboardInterrupt:
+        print("mvsc: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT
+    return status
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    _report("warning", str(message))
+
+
+def _report(kind: str, message: str) -> None:
+    from tqdm import tqdm
+
+    tqdm.write(f"mvsc: {kind}: {' '.join(message.split())}", file=sys.stderr)

@@ -44,8 +44,7 @@ def fetch_dataset(name: str) -> Dataset:
         assert data.labels is not None and data.classes is not None
         first = slice(entry.get("first"))
         features = extract_features(data.views[0][first])
-        labels = data.classes[data.labels[first]]
-        data = replace(features, labels=labels, label_name=data.label_name)
+        data = features.with_labels(data.classes[data.labels[first]], data.label_name)
     return replace(data, name=name, credit=f"{entry['credit']}; copy from {entry['repository']}")
 
 

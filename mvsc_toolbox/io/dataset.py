@@ -1,6 +1,6 @@
 """A multi-view data set, and an account of what was read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -68,6 +68,10 @@ class Dataset:
         """Whether the views are N x N graphs or kernels."""
         return isinstance(self.views, Affinities)
 
+    def with_labels(self, values: Array, label_name: str) -> "Dataset":
+        """Return the same views with the classes `values`, of any type, numbered from 0."""
+        return replace(self, labels=values, classes=None, label_name=label_name)
+
     def describe(self) -> str:
         """Say what was read: views, sizes, orientation, classes and their order."""
         kind = "precomputed graph or kernel" if self.precomputed else "view"
@@ -90,6 +94,9 @@ class Dataset:
                 f"labels{f' ({self.label_name})' if self.label_name else ''}: {len(sizes)} "
                 f"classes of {spread} samples; rows are {order} by class"
             )
+        for name, view in zip(self.view_names, self.views):
+            if blank := np.count_nonzero((view != 0).sum(axis=1) == 0):
+                lines.append(f"{name} is all zero for {blank} sample(s)")
         lines += self.notes + ([f"credit: {self.credit}"] if self.credit else [])
         return "\n  ".join(lines)
 

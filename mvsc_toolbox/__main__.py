@@ -1,0 +1,6 @@
+"""Run the command as ``python -m mvsc_toolbox``."""
+
+from .cli.main import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,156 @@
+"""``mvsc run``: cluster one data set with one method."""
+
+import argparse
+import ast
+import json
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .data_flags import add_data_flags, read_data
+from .progress import progress_bar
+
+if TYPE_CHECKING:
+    from ..core.result import Result
+    from ..io.dataset import Dataset
+
+_SETTINGS = ("variant", "normalize", "random_state", "device", "dtype")
+_WORDS = {"true": True, "false": False, "none": None, "inf": float("inf")}
+
+
+def add_parser(subparsers: Any) -> None:
+    """Add the subcommand."""
+    parser = subparsers.add_parser(
+        "run", help="cluster a data set", description="Cluster a data set and score the result."
+    )
+    add_data_flags(parser)
+    parser.add_argument("-m", "--method", default="auto", help="see `mvsc methods` (default: auto)")
+    parser.add_argument(
+        "-k",
+        "--n-clusters",
+        dest="k",
+        type=int,
+        help="number of clusters (default: the number of classes; without labels auto estimates it)",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a parameter of the method, such as lam=0.1 or gamma=1,2,3; may be repeated",
+    )
+    parser.add_argument("--variant", choices=("corrected", "original"), help="default: corrected")
+    parser.add_argument("--normalize", choices=("unit", "zscore", "none"), help="sample scaling")
+    parser.add_argument("--seed", dest="random_state", type=int, metavar="SEED", help="default: 0")
+    parser.add_argument("--device", choices=("cpu", "cuda"), help="for the tensor methods")
+    parser.add_argument("--dtype", choices=("float64", "float32"), help="for the tensor methods")
+    parser.add_argument("-o", "--out", type=Path, metavar="FILE.mat", help="save the whole result")
+    parser.add_argument("--mat-version", choices=("7", "7.3"), help="default: 7 if it fits")
+    parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Read, cluster, report and save."""
+    from ..core.order_warning import warn_if_grouped
+    from ..core.registry import get_method
+    from ..io.results import save_result
+    from ..metrics import evaluate
+
+    method = get_method(args.method)
+    options = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
+    options |= dict(map(parse_setting, args.set))
+    method.with_defaults({name: options[name] for name in options if name not in _SETTINGS})
+    if args.out:
+        _check_output(args.out, [*args.sources, args.labels or ""])
+    data = read_data(args)
+    report = sys.stderr if args.json else sys.stdout
+    print(data.describe(), file=report, flush=True)
+    k = data.n_classes if args.k is None else args.k
+    if k is None and not method.estimates_k:
+        raise ValueError(f"There are no labels to count, so {method.name} needs -k CLUSTERS.")
+    if method.order_sensitive and options.get("variant") == "original" and data.labels is not None:
+        warn_if_grouped(data.labels, method.title)
+
+    result, seconds = timed_cluster(data, k, method.name, **options)
+    print(_summary(result, seconds, estimated=k is None), file=report)
+    scores = None if data.labels is None else evaluate(data.labels, result.labels)
+    if args.json:
+        kept = ("method", "n_clusters", "variant", "normalize", "random_state", "n_iter")
+        about = {name: getattr(result, name) for name in (*kept, "converged", "params")}
+        content = {"labels": result.labels, "scores": scores, "data": data.name, **about}
+        print(json.dumps(content, default=lambda array: array.tolist()))
+    elif scores:
+        print(format_scores(scores))
+    elif not args.out:
+        print("cluster of each sample, from 0:\n" + " ".join(map(str, result.labels)))
+    if args.out:
+        save_result(result, args.out, args.mat_version)
+        print(f"saved {args.out} (labels from 1)", file=report)
+    return 0
+
+
+def timed_cluster(
+    data: "Dataset", k: int | None, method: str, **options: Any
+) -> tuple["Result", float]:
+    """Cluster under a progress bar; return the result and the seconds that it took."""
+    from ..pipeline import cluster
+
+    start = time.perf_counter()
+    with progress_bar(method) as progress:
+        result = cluster(data.views, k, method, progress=progress, **options)
+    return result, time.perf_counter() - start
+
+
+def format_scores(scores: dict[str, float]) -> str:
+    """Return the papers' six scores on one line."""
+    from ..metrics import SIX_SCORES
+
+    titles = {name: name.upper() if len(name) <= 3 else name.title() for name in SIX_SCORES}
+    return "  ".join(f"{title} {scores[name]:.4f}" for name, title in titles.items())
+
+
+def parse_setting(setting: str) -> tuple[str, Any]:
+    """Read ``name=value``: a number, a list of numbers, true, false, none, or else text."""
+    name, equals, text = (part.strip() for part in setting.partition("="))
+    if not (name and equals and text):
+        raise ValueError(f"--set {setting} is not of the form name=value, such as lam=0.1.")
+    name = {"lambda": "lam", "seed": "random_state"}.get(name, name)
+    try:
+        return name, _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
+    except (ValueError, SyntaxError):
+        return name, text
+
+
+def check_not_input(out: Path, inputs: list[str]) -> None:
+    """Raise ValueError if writing `out` would destroy one of the files being read."""
+    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in inputs):
+        raise ValueError(f"{out} is also the input, which would be lost. Choose another name.")
+
+
+def _check_output(out: Path, inputs: list[str]) -> None:
+    from ..io.atomic import check_writable
+
+    check_writable(out)
+    check_not_input(out, inputs)
+    if out.suffix.lower() != ".mat":
+        raise ValueError(f"--out writes a MAT-file, so end {out} in .mat. For text, use --json.")
+
+
+def _summary(result: "Result", seconds: float, estimated: bool) -> str:
+    import numpy as np
+
+    line = f"{result.method} ({result.variant}): {result.n_clusters} clusters in {seconds:.2f} s"
+    if result.n_iter:
+        line += f", {result.n_iter} passes" + ", converged" * result.converged
+    lines = [line]
+    if "choice" in result.variables:
+        lines.append(f"chose: {result.variables['choice']}")
+    if estimated and "k_evidence" in result.variables:
+        ks, evidence = (np.ravel(result.variables[name]) for name in ("k_candidates", "k_evidence"))
+        best = ", ".join(f"k={ks[i]} ({evidence[i]:.3g})" for i in np.argsort(-evidence)[:5])
+        lines.append(f"k was estimated; strongest evidence: {best}")
+    sizes = np.bincount(result.labels)
+    lines.append(f"cluster sizes: {' '.join(map(str, sizes[:30]))}{' ...' * (len(sizes) > 30)}")
+    return "\n  ".join(lines)

@@ -1,0 +1,50 @@
+"""Write a data set as one plain file that `load`, MATLAB and Octave all read."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import is_sparse, to_dense
+from .atomic import PathLike, atomic_path
+from .dataset import Dataset
+from .matfile import write_mat
+from .unpack_limit import check_unpacked
+
+
+def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> None:
+    """Write views with samples in rows, and labels ``y``, atomically.
+
+    Parameters
+    ----------
+    data : Dataset
+    path : path
+        A .mat file gets the cell ``X`` and labels from 1. A .npz file gets the dense arrays
+        ``X1``, ``X2``, ... and labels from 0. Both get ``sample_axis``, which is 0.
+    version : {"7", "7.3"}, optional
+        For .mat: by default 7, or 7.3 if the views are above 2 GB.
+    """
+    suffix = check_export_suffix(path)
+    extras: dict[str, Any] = {"view_names": data.view_names, "sample_axis": 0}
+    if data.sample_names:
+        extras["sample_names"] = data.sample_names
+    if data.credit:
+        extras["credit"] = data.credit
+    if data.labels is not None and data.classes is not None:
+        extras["y"] = data.labels + 1.0 if suffix == ".mat" else data.labels
+        extras["class_names"] = data.classes.astype(str).tolist()
+    if suffix == ".mat":
+        write_mat(path, {"X": list(data.views), **extras}, version)
+        return
+    check_unpacked(sum(8 * X.shape[0] * X.shape[1] for X in data.views if is_sparse(X)), path)
+    arrays = {f"X{v + 1}": to_dense(view) for v, view in enumerate(data.views)}
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        np.savez_compressed(file, **arrays, **extras)
+
+
+def check_export_suffix(path: PathLike) -> str:
+    """Return ".mat" or ".npz"."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".mat", ".npz"):
+        raise ValueError(f"Cannot tell which format {path} is to have. End it in .mat or .npz.")
+    return suffix

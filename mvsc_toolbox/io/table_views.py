@@ -1,0 +1,220 @@
+"""A data set from one CSV or TSV file per view."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from .dataset import Dataset
+from .delimited import Table, read_table
+from .labels import choose_labels, find_labels, has_label_name, read_labels, tidy_labels
+from .layout import as_views
+from .orientation import find_sample_axes
+
+_ID_TITLE = re.compile(r"(sample|row|subject|doc|image)?[ _.]?(id|index|name|no\.?)|unnamed: 0|#")
+
+
+@dataclass
+class _Sheet:
+    """A table's columns sorted into features, labels and sample identifiers."""
+
+    name: str
+    features: Array
+    labels: dict[str, Array] = field(default_factory=dict)
+    ids: Array | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+def load_tables(
+    paths: Sequence[Path], labels: Any, sample_axis: Any, precomputed: bool | None, decimal: Any
+) -> Dataset:
+    """Build the data set. The arguments are those of `load`; `labels` may be a Path to a table."""
+    column = labels if isinstance(labels, str | int) and labels is not False else None
+    label_file = labels if isinstance(labels, Path) else None
+    paths = [path for path in paths if not (label_file and path.samefile(label_file))]
+    sheets = [
+        _label_sheet(path, decimal)
+        if len(paths) > 1 and has_label_name(path.stem) and _is_label_file(path, decimal)
+        else _sort_columns(read_table(path), column, decimal)
+        for path in paths
+    ]
+    if column is not None and not any(sheet.labels for sheet in sheets):
+        raise ValueError(
+            f"labels={labels!r} is neither a file nor a column. Pass a label file, a column's "
+            "title, or its number (from 1; -1 is the last)."
+        )
+    if label_file:
+        for sheet in sheets:
+            sheet.labels = {}
+        sheets.append(_label_sheet(label_file, decimal))
+    _align(sheets)
+
+    views = {sheet.name: sheet.features for sheet in sheets if sheet.features.size}
+    if len(views) < sum(sheet.features.size > 0 for sheet in sheets):  # equal names, two folders
+        views = {str(p): s.features for p, s in zip(paths, sheets) if s.features.size}
+    if not views:
+        raise ValueError(f"There is no column of numbers in {', '.join(s.name for s in sheets)}.")
+    found = {name: vector for sheet in sheets for name, vector in sheet.labels.items()}
+    if not isinstance(labels, str | int | Path | None):
+        found = {"given": read_labels(labels, "labels")}
+    lengths = {len(vector) for vector in found.values()}
+    heights = {len(view) for view in views.values()}
+    widths = {view.shape[1] for view in views.values()}
+    if sample_axis is None and len(heights) == 1 and (heights & lengths or not widths & lengths):
+        sample_axis = 0
+    elif sample_axis is None and not lengths and max(heights) - min(heights) <= max(heights) / 10:
+        raise ValueError(
+            f"The files differ in their number of rows: "
+            f"{', '.join(f'{len(view)} in {name}' for name, view in views.items())}. Every view "
+            "needs every sample. If the samples are the columns, pass sample_axis=1."
+        )
+    axes = find_sample_axes(views, lengths, sample_axis)
+    rows = {name: view.T if axis else view for (name, view), axis in zip(views.items(), axes)}
+    data = Dataset(as_views(rows, precomputed), view_names=list(rows), sample_axes=axes)
+    data.notes = [note for sheet in sheets for note in sheet.notes]
+    ids = next((sheet.ids for sheet in sheets if sheet.ids is not None), [])
+    data.sample_names = list(ids) if len(ids) == data.n_samples else []
+    if labels is False or not found:
+        return data
+    found = {name: fit_labels(vector, data.n_samples, name) for name, vector in found.items()}
+    name = choose_labels(found)
+    assert name is not None
+    return data.with_labels(tidy_labels(found[name], name), name)
+
+
+def read_label_file(path: Path, decimal: Any = None) -> Array:
+    """Return the labels in a text file: a column, a row, a one-hot matrix, or ids and a column."""
+    return next(iter(_label_sheet(path, decimal).labels.values()))
+
+
+def fit_labels(labels: Array, n: int, name: str) -> Array:
+    """Return N labels, without the title that a column of words may have."""
+    if len(labels) == n + 1 and labels.dtype.kind == "U" and labels[0] not in labels[1:]:
+        return labels[1:]
+    if len(labels) != n:
+        raise ValueError(
+            f"{name} has {len(labels)} labels but the views have {n} samples. Give one label per "
+            "sample, with no empty lines among them and no notes above or below."
+        )
+    return labels
+
+
+def _is_label_file(path: Path, decimal: Any) -> bool:
+    """Tell y.csv, the labels, from Y.csv, the second of two views."""
+    if path.stem.lower() != "y":
+        return True
+    sheet = _sort_columns(read_table(path), None, decimal)
+    return not sheet.features.size or bool(find_labels({"y": sheet.features}))
+
+
+def _label_sheet(path: Path, decimal: Any) -> _Sheet:
+    table = read_table(path)
+    if len(table.cells) == 1:
+        table = Table(table.name, [""], table.cells.T, table.lines * table.cells.size, ",")
+    sheet = _sort_columns(table, 1 if table.cells.shape[1] == 1 else None, decimal, True)
+    name = choose_labels(sheet.labels)
+    labels = sheet.labels[name] if name else read_labels(sheet.features, table.name)
+    return _Sheet(table.name, np.empty((len(table.cells), 0)), {table.name: labels}, sheet.ids)
+
+
+def _sort_columns(table: Table, wanted: Any, decimal: Any, label_file: bool = False) -> _Sheet:
+    """Take labels and identifiers out of a table. `wanted` is the label column, if one is named."""
+    n, width = table.cells.shape
+    sheet, features, words = _Sheet(table.name, np.empty((n, 0))), [], []
+    for c, title in enumerate(table.header):
+        cells, where = table.cells[:, c], f"{table.title(c)} of {table.name}"
+        named = wanted is not None and str(wanted) in (title, str(c + 1), str(c - width))
+        # In a table, y is as often a coordinate as the labels.
+        titled = has_label_name(title) and not re.search(r"\d", title)
+        if titled and title.lower() == "y" and not table.is_text(c):
+            coordinate = "x" in map(str.lower, table.header)
+            titled = not coordinate and bool(find_labels({"": table.numbers([c], decimal)}))
+        if named or (titled and wanted is None):
+            sheet.labels[where] = _label_column(table, c, decimal)
+        elif sheet.ids is None and width > 1 and _is_identifier(table, c, label_file):
+            sheet.ids = cells.astype(str)
+            sheet.notes.append(f"{where} identifies the samples and is not a feature")
+        elif table.is_text(c) or titled:
+            words.append(c)
+        else:
+            features.append(c)
+    if len(words) == 1 and not sheet.labels and wanted is None:
+        sheet.labels[f"{table.title(words[0])} of {table.name}"] = _label_column(table, *words, ".")
+    elif words and not (sheet.labels and label_file):
+        raise ValueError(
+            f"{table.name} has words or labels in {', '.join(map(table.title, words[:5]))}, such "
+            f"as {table.cells[0, words[0]]!r}. Features must be numbers: remove or encode them, "
+            "and name the label column with labels=."
+        )
+    if features:
+        sheet.features = table.numbers(features, decimal)
+    if len(features) > 1 and not sheet.labels and wanted is None and not label_file:
+        ends = {c: sheet.features[:, [i]] for i, c in ((0, features[0]), (-1, features[-1]))}
+        fractional = np.any(sheet.features[:, 1:-1] % 1)
+        sheet.notes += [
+            f"{table.title(c)} of {table.name} is read as a feature; if it holds the classes, "
+            f"pass labels={c + 1}"
+            for c, values in ends.items()
+            if fractional and find_labels({"": values})
+        ]
+    return sheet
+
+
+def _label_column(table: Table, column: int, decimal: Any) -> Array:
+    cells = table.cells[:, column]
+    if all(re.fullmatch(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?", cell) for cell in set(cells)):
+        return table.numbers([column], decimal).ravel()
+    labels = cells.astype(str)
+    spellings = {" ".join(label.casefold().split()): label for label in set(cells)}
+    for label in sorted(set(cells) - set(spellings.values())):
+        if len(label) > 1:  # a and A are two classes of letters
+            raise ValueError(
+                f"{table.name} has both {label!r} and "
+                f"{spellings[' '.join(label.casefold().split())]!r} as labels. Spell each class in "
+                "one way, or number the classes."
+            )
+    return np.where(np.isin(labels, ["NA", "N/A", "#N/A", "NaN", "nan", "NULL"]), "", labels)
+
+
+def _is_identifier(table: Table, column: int, label_file: bool) -> bool:
+    """Tell whether a column names the rows: distinct words, or numbers titled or run as ids."""
+    title = table.header[column].lower()
+    titled = _ID_TITLE.fullmatch(title) is not None
+    if not (titled or column == 0 or table.is_text(column)):
+        return False
+    cells = table.cells[:, column].tolist()
+    if len(set(cells)) < len(cells) or len(cells) < 2:
+        return False
+    if titled or table.is_text(column):
+        return True
+    if not all(map(str.isdigit, cells)):
+        return False
+    counts = cells in ([str(first + i) for i in range(len(cells))] for first in (0, 1))
+    return label_file or (not title and (any(table.header) or (counts and len(cells) >= 10)))
+
+
+def _align(sheets: list[_Sheet]) -> None:
+    """Check that files which identify their samples list the same ones, and match their orders."""
+    identified = [(sheet, sheet.ids) for sheet in sheets if sheet.ids is not None]
+    for sheet, ids in identified[1:]:
+        first, wanted = identified[0]
+        if np.array_equal(ids, wanted):
+            continue
+        if odd := sorted(set(ids.tolist()) ^ set(wanted.tolist())):
+            raise ValueError(
+                f"{first.name} and {sheet.name} list different samples: {len(odd)}, such as "
+                f"{odd[0]!r}, are in only one. Every view needs every sample."
+            )
+        if len(identified) < len(sheets):
+            raise ValueError(
+                f"{first.name} and {sheet.name} list the samples in different orders, and another "
+                "file does not identify its rows. Sort all the files alike."
+            )
+        order = np.argsort(ids)[np.argsort(np.argsort(wanted))]
+        sheet.features = sheet.features[order]
+        sheet.labels = {name: vector[order] for name, vector in sheet.labels.items()}
+        sheet.notes.append(f"the rows of {sheet.name} were matched to {first.name} by identifier")
