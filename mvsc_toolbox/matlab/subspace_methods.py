@@ -1,0 +1,295 @@
+"""LRR, DiMSC, CSMSC, LMSC, RC-MSC and RTC with MATLAB's arguments. Samples are columns."""
+
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array
+from ..core.loop import Passes
+from ..core.threads import one_pool
+from ..core.validation import (
+    check_integer,
+    check_labels,
+    check_matrix,
+    check_number,
+    check_views,
+)
+from ..metrics import evaluate
+from ..ops.factor import factor_view
+from ..ops.kmeans import kmeans
+from ..ops.low_rank_representation import inexact_alm
+from ..ops.smooth_representation import gram_laplacian, solve_smooth
+from ..pipeline import draw_seed, prepare
+from .conventions import FourScores, dense_matrix, run_original
+
+
+def solve_lrr(
+    X: Any, A: Any, lam: float, reg: int = 0, alm_type: int = 1, display: int = 1
+) -> tuple[Array, Array]:
+    """Minimise ‖Z‖_* + lam·‖E‖ subject to X = AZ + E.
+
+    Parameters
+    ----------
+    X : (d, N) matrix
+    A : (d, m) matrix
+        The dictionary, usually X itself.
+    lam : float
+    reg : {0, 1}
+        E is measured by the ℓ2,1 norm (0) or the ℓ1 norm (1).
+    alm_type : {0, 1}
+        Both run the inexact ALM: the exact one (0) solves the same convex problem.
+    display : int
+        Ignored; nothing is printed.
+
+    Returns
+    -------
+    Z : (m, N) array
+    E : (d, N) array
+    """
+    X, A, lam = dense_matrix(X, "X"), dense_matrix(A, "A"), check_number(lam, "lam")
+    entrywise = bool(check_integer(reg, "reg", 0, 1))
+    check_integer(alm_type, "alm_type", 0, 1)
+    if len(A) != len(X):
+        raise ValueError(
+            f"X has {len(X)} rows but A has {len(A)}. Pass both with features in rows and "
+            "samples in columns."
+        )
+    passes = Passes("LRR", 10**6 if entrywise else 1000)
+    with one_pool(X.shape[1]):
+        factor = factor_view(A.T)
+        Z, E = inexact_alm(
+            factor, lam, 1e-8, passes, None if np.array_equal(X, A) else X, entrywise
+        )
+        return factor.Q @ Z, E
+
+
+def pca_lrr(
+    X: Any, gt: Any, lam: float, n_components: int = 300, *, random_state: Any = 0
+) -> FourScores:
+    """Run LRR on the principal components of the stacked views, and score the clustering.
+
+    The baseline has no released code, so this signature is the toolbox's own.
+
+    Parameters
+    ----------
+    X : cell or list of (d_v, N) matrices
+        Each sample of each view is scaled to unit length.
+    gt : vector of N labels
+        Gives the number of clusters and the scores.
+    lam : float
+        Weight of the error.
+    n_components : int
+    random_state : int, generator or None
+        Seeds k-means.
+
+    Returns
+    -------
+    acc, nmi, f, ri : float
+    """
+    return run_original("pca_lrr", X, gt, random_state, lam=lam, n_components=n_components)
+
+
+def smooth_rep(X: Any, lambda_s: float) -> Array:
+    """Return the least-norm Z with XᵀX Z + lambda_s·Z L = XᵀX, L being the Laplacian of XᵀX.
+
+    Parameters
+    ----------
+    X : (d, N) matrix
+    lambda_s : float
+
+    Returns
+    -------
+    Z : (N, N) array
+    """
+    return SMR_mtv(X, None, lambda_s, 0)
+
+
+def SMR_mtv(X: Any, K: Any, lambda_s: float, lambda_v: float) -> Array:
+    """Return the least-norm Z with XᵀX Z + Z(lambda_s·L + lambda_v·K) = XᵀX.
+
+    Parameters
+    ----------
+    X : (d, N) matrix
+    K : symmetric (N, N) matrix
+        In DiMSC, the sum of H Z_uᵀZ_u H over the other views.
+    lambda_s, lambda_v : float
+
+    Returns
+    -------
+    Z : (N, N) array
+    """
+    view = check_matrix(X, "X").T
+    lambda_s, lambda_v = check_number(lambda_s, "lambda_s"), check_number(lambda_v, "lambda_v")
+    n = view.shape[0]
+    K = np.zeros((n, n)) if K is None else dense_matrix(K, "K")
+    rounding = 1e-10 * abs(K).max()
+    if K.shape != (n, n) or abs(K - K.T).max() > rounding:
+        raise ValueError(f"K, of shape {K.shape}, is not a symmetric {n} x {n} matrix. Pass one.")
+    with one_pool(n):
+        factor = factor_view(view)
+        B = lambda_s * gram_laplacian(factor, signed=True) + lambda_v * K
+        return factor.Q @ solve_smooth(factor, B, centred=abs(K.sum(axis=0)).max() <= rounding)
+
+
+def diverse_rep(X: Any, num_views: int, lambda_s: float, lambda_v: float) -> list[Array]:
+    """Return DiMSC's representations of the first `num_views` views, after ten sweeps.
+
+    Where the original's equation is singular, and rounding picks its answer, these are the
+    solutions of least norm.
+
+    Parameters
+    ----------
+    X : cell or list of (d_v, N) matrices
+    num_views : int
+    lambda_s, lambda_v : float
+        Weights of smoothness and diversity.
+
+    Returns
+    -------
+    Z : list of (N, N) arrays
+    """
+    views = check_views(X, sample_axis=1)
+    views = views[: check_integer(num_views, "num_views", 1, len(views))]
+    problem = prepare(views, 1, "dimsc", variant="original")
+    Z = problem.solve({"lambda_s": lambda_s, "lambda_v": lambda_v}).variables["Z"]
+    return list(Z.transpose(2, 0, 1))
+
+
+def diverse_msc(
+    X: Any, gt: Any, lambda_s: float, lambda_v: float, *, random_state: Any = 0
+) -> tuple[float, ...]:
+    """Run DiMSC on the first three views, as the original does, and score the clustering.
+
+    Parameters
+    ----------
+    X : cell or list of (d_v, N) matrices
+        Not scaled. Views after the third are ignored.
+    gt : vector of N labels
+        Gives the number of clusters and the scores.
+    lambda_s, lambda_v : float
+        Weights of smoothness and diversity; the authors use 1 and 100 on ORL.
+    random_state : int, generator or None
+        Seeds k-means.
+
+    Returns
+    -------
+    NMI, ACC, AR, F, P, R : float
+    """
+    views = check_views(X, sample_axis=1)[:3]
+    gt = check_labels(gt, "gt", views[0].shape[0])
+    k, rng = len(np.unique(gt)), np.random.default_rng(draw_seed(random_state))
+    problem = prepare(views, k, "dimsc", variant="original")
+    embedding = problem.solve({"lambda_s": lambda_s, "lambda_v": lambda_v}).embedding
+    assert embedding is not None
+    scores = evaluate(gt, kmeans(embedding, k, rng, 10))
+    return tuple(scores[name] for name in ("nmi", "acc", "ari", "f", "precision", "recall"))
+
+
+def csmsc(
+    X: Any, gt: Any, lambda_c: float, lambda_d: float, *, random_state: Any = 0
+) -> FourScores:
+    """Run the CSMSC script and score the clustering.
+
+    Parameters
+    ----------
+    X : cell or list of (d_v, N) matrices
+        Samples are scaled to unit length, as in the script.
+    gt : vector of N labels
+        Gives the number of clusters and the scores.
+    lambda_c, lambda_d : float
+        Weights of the shared and the specific parts; the authors use 0.1 and 1 on BBCSport.
+    random_state : int, generator or None
+        Seeds k-means.
+
+    Returns
+    -------
+    acc, nmi, f, ri : float
+    """
+    return run_original("csmsc", X, gt, random_state, lambda_c=lambda_c, lambda_d=lambda_d)
+
+
+def LRMSC(
+    X: Any, gt: Any, cls_num: int, lam: float, K: int, *, H0: Any = None, random_state: Any = 0
+) -> tuple[float, float, float, float, Array]:
+    """Run LMSC as released, with the sign error in its H-step, and score the clustering.
+
+    Parameters
+    ----------
+    X : cell or list of (d_v, N) matrices
+        Samples are scaled to unit length.
+    gt : vector of N labels
+    cls_num : int
+        The number of clusters.
+    lam : float
+        Weight of the nuclear norm; the demo uses 0.1.
+    K : int
+        The latent dimension, lowered to the number of features or samples if it is larger.
+    H0 : (K, N) matrix, optional
+        The start, otherwise uniform on (0, 1). The result depends on it strongly.
+    random_state : int, generator or None
+        Seeds the start and k-means.
+
+    Returns
+    -------
+    nmi, ACC, f, RI : float
+    H : (K, N) array
+        The latent representation.
+    """
+    views = check_views(X, sample_axis=1)
+    gt, seed = check_labels(gt, "gt", views[0].shape[0]), draw_seed(random_state)
+    problem = prepare(views, cls_num, "lmsc", variant="original")
+    solution = problem.solve({"lam": lam, "K": K, "H0": H0}, seed)
+    scores = evaluate(gt, problem.labels(solution, seed))
+    return scores["nmi"], scores["acc"], scores["f"], scores["ri"], solution.variables["H"]
+
+
+def rc_msc(
+    X: Any, gt: Any, lam: float | None = None, r: int | None = None, *, random_state: Any = 0
+) -> FourScores:
+    """Run our reconstruction of RC-MSC, whose code is not public, and score the clustering.
+
+    Parameters
+    ----------
+    X : cell or list of (d_v, N) matrices
+        Samples are scaled to unit length.
+    gt : vector of N labels
+        Gives the number of clusters and the scores.
+    lam : float, optional
+        Weight of the shared core's nuclear norm; derived from the data by default.
+    r : int, optional
+        Size of the core; derived from the data by default.
+    random_state : int, generator or None
+        Seeds k-means.
+
+    Returns
+    -------
+    acc, nmi, f, ri : float
+    """
+    return run_original("rc_msc", X, gt, random_state, lam=lam, r=r)
+
+
+def rtc(
+    X: Any, gt: Any, rank: Any = None, image_shape: Any = None, *, random_state: Any = 0
+) -> FourScores:
+    """Run our reconstruction of RTC, whose code is not public, and score the clustering.
+
+    Parameters
+    ----------
+    X : (height, width, N) array, (d, N) matrix, or cell or list of such matrices
+        A stack of images, or images flattened column by column.
+    gt : vector of N labels
+        Gives the number of clusters and the scores.
+    rank : int or (int, int), optional
+        Size of the projected images; about four values per cluster by default.
+    image_shape : (int, int), optional
+        Height and width of the flattened images; inferred by default.
+    random_state : int, generator or None
+        Seeds k-means.
+
+    Returns
+    -------
+    acc, nmi, f, ri : float
+    """
+    if isinstance(X, np.ndarray) and X.ndim == 3:
+        X, image_shape = X.reshape(-1, X.shape[2], order="F"), X.shape[:2]
+    return run_original("rtc", X, gt, random_state, rank=rank, image_shape=image_shape)
