@@ -93,3 +93,12 @@ def test_matches_the_authors_code(prefix, method, weight, case):
     if "beta" in recorded:
         params["beta"] = recorded["beta"].ravel()
     assert_matches(solve(*toy_case(case), method, **params), recorded)
+
+
+@pytest.mark.parametrize("name", ["t_svd_msc", "wtnnm"])
+def test_the_scripts_scale_their_own_input(name):
+    file = through_scipy("odd")
+    views = [(x * np.arange(1, 18)).T for x in file["X"]]
+    assert_matches(
+        mv.cluster(views, 2, name, variant="original", **file[name]["params"]), file[name]
+    )

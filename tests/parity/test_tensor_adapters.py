@@ -112,3 +112,15 @@ def test_sorted_samples_draw_a_warning_at_the_callers_line():
         acc, *_ = mv.t_svd_msc(case["X"], case["gt"], 0.2)
     assert caught[0].filename == __file__
     assert acc > 0.9
+
+
+def test_lt_mscs_scaling_and_scores_match_the_recordings():
+    assert_same(mv.NormalizeData(HELPERS["F"]), HELPERS["normalized"])
+    recorded = recording("helper_metrics")
+    gt, C = recorded["gt"], recorded["C"]
+    ours = {"acc": mv.Accuracy(C, gt), "mapped": mv.bestMap(gt, C), "cont": mv.Contingency(gt, C)}
+    ours |= zip(["A", "nmi", "avgent"], mv.compute_nmi(gt, C), strict=True)
+    ours |= zip(["f", "p", "r"], mv.compute_f(gt, C), strict=True)
+    ours |= zip(["AR", "RI", "MI", "HI"], mv.RandIndex(gt, C), strict=True)
+    report = mv.check_parity(ours, recorded, rtol=1e-12)
+    assert report, report
