@@ -1,7 +1,6 @@
 """``mvsc reproduce``: run a paper's whole comparison."""
 
 import argparse
-from pathlib import Path
 from typing import Any
 
 from .benchmark import add_worker_flags, show
@@ -18,7 +17,7 @@ def add_parser(subparsers: Any) -> None:
     )
     add = parser.add_argument
     add("paper", choices=["lt-msc", "tmscdse"])
-    add("--quick", action="store_true", help="the smallest data set, a tiny grid and 3 repeats")
+    add("--quick", action="store_true", help="only the smallest data set, with 3 repeats")
     add("--datasets", nargs="+", metavar="DATA", help="only these: names or files")
     add("--methods", nargs="+", metavar="NAME", help="only these methods")
     add(
@@ -49,5 +48,4 @@ def run(args: argparse.Namespace) -> int:
         scheduler=args.scheduler,
         progress=not args.quiet,
     )
-    assert isinstance(outcome.folder, Path)
     return show(outcome, outcome.failures, outcome.folder)

@@ -1,0 +1,124 @@
+"""What a user asks to compare: a method with its parameters and options is one entry."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from ..core.registry import Method, get_method
+from ..core.scaling import SCALINGS
+from ..core.validation import check_choice, check_integer
+from ..pipeline import VARIANTS
+
+SELECTIONS = ("label-free", "best")
+
+_CHOICES = {
+    "variant": VARIANTS,
+    "normalize": SCALINGS,
+    "order": ("shuffled", "stored"),
+    "select": SELECTIONS,
+}
+_OPTIONS = ("title", "views", "datasets", "repeats", *_CHOICES)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A method, the values to try for each given parameter, and the options of `benchmark`."""
+
+    method: Method
+    title: str
+    grid: dict[str, list[Any]] = field(default_factory=dict)
+    variant: str = "corrected"
+    normalize: str | None = None
+    order: str = "shuffled"
+    views: str | tuple[int, ...] = "all"
+    select: str | None = None
+    datasets: tuple[str, ...] | None = None
+    repeats: int | None = None
+
+    @property
+    def axes(self) -> dict[str, list[Any]]:
+        """The parameters that take more than one value."""
+        return {name: values for name, values in self.grid.items() if len(values) > 1}
+
+    def points(self) -> list[dict[str, Any]]:
+        """Return every combination of the values, the last parameter changing fastest."""
+        return [dict(zip(self.grid, values)) for values in product(*self.grid.values())]
+
+    def audited(self, order: str, precomputed: bool) -> "Entry":
+        """Return the original variant, scaled as usual where its code leaves that to the caller."""
+        normalize = self.normalize
+        if normalize is None and self.method.original_normalize == "none" and not precomputed:
+            normalize = self.method.normalize
+        return replace(self, variant="original", order=order, normalize=normalize)
+
+
+def as_list(items: Any) -> list[Any]:
+    """Return several items as a list, or one item in a list."""
+    return list(items) if isinstance(items, list | tuple) else [items]
+
+
+def as_options(methods: Any) -> list[dict[str, Any]]:
+    """Return each of `methods`, a name or a dict, as a new dict that has the key "method"."""
+    options = [{"method": item} if isinstance(item, str) else item for item in as_list(methods)]
+    for item in options or [None]:
+        if not isinstance(item, Mapping) or not isinstance(item.get("method"), str):
+            raise ValueError(
+                f"{item!r} does not name a method. List names, or tables with the key 'method', "
+                "such as {'method': 'lt_msc', 'gamma': [0.1, 1]}."
+            )
+    return [dict(item) for item in options]
+
+
+def make_entry(options: Mapping[str, Any]) -> Entry:
+    """Check one dict of `as_options`."""
+    method = get_method(options["method"])
+    grid, chosen = {}, {}
+    for name, value in options.items():
+        check_choice(
+            name, f"{method.name} parameter or option", [*method.defaults, "method", *_OPTIONS]
+        )
+        if name in _OPTIONS and value is not None:
+            chosen[name] = _option(name, value)
+        elif name in method.defaults:
+            grid[name] = [value] if name in method.sample_params else _values(name, value)
+    title = chosen.pop("title", None)
+    entry = Entry(method, title or "", grid, **chosen)
+    return entry if title else replace(entry, title=_title(entry))
+
+
+def view_names(views: tuple[int, ...]) -> str:
+    """Name views as tables do, counting from 1."""
+    return f"view{'s' * (len(views) > 1)} {'+'.join(str(v + 1) for v in views)}"
+
+
+def _values(name: str, value: Any) -> list[Any]:
+    if isinstance(value, np.ndarray | np.generic) and value.ndim < 2:
+        value = value.tolist()
+    if not isinstance(value, list | tuple | range):
+        return [value]
+    if not value:
+        raise ValueError(f"The grid of {name} is empty. List at least one value, or omit it.")
+    return [item.item() if isinstance(item, np.generic) else item for item in value]
+
+
+def _option(name: str, value: Any) -> Any:
+    if name in _CHOICES:
+        return check_choice(value, name, _CHOICES[name])
+    if name == "views" and isinstance(value, str):
+        return check_choice(value, name, ("all", "best", "each"))
+    if name == "views":
+        return tuple(check_integer(view, name, 0) for view in _values(name, value))
+    if name == "datasets":
+        return tuple(as_list(value))
+    return check_integer(value, name) if name == "repeats" else str(value)
+
+
+def _title(entry: Entry) -> str:
+    details = [view_names(entry.views)] if isinstance(entry.views, tuple) else []
+    if entry.variant == "original":
+        details += ["original", "as stored"] if entry.order == "stored" else ["original"]
+    title = entry.method.title + "-best" * (entry.views == "best")
+    return f"{title} ({', '.join(details)})" if details else title

@@ -1,0 +1,159 @@
+"""A reproduction's tables: ours beside the published scores, the lead, and the ablation."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from .report import TUNED_NOTE, marked_title, score_table, signed
+from .rows import BY_TRUE_LABELS, Row
+from .study import ORDERS, Study
+from .tables import Ranked, Table
+
+_ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
+_EXTENT_NAMES = {"full": "full", "small": "coarse", "medium": "coarse", "point": "one point"}
+_SHOWN = ("acc", "nmi")
+
+
+@cache
+def published() -> dict[str, Any]:
+    """Return the published scores and their sources."""
+    return tomllib.loads((files(__package__) / "published.toml").read_text(encoding="utf-8"))
+
+
+def published_scores(row: Row) -> dict[str, dict[str, float]]:
+    """Return what each source reports for a row's method and data set."""
+    sources = published()["scores"].get(row.dataset.lower(), {})
+    name = row.entry.method.name
+    return {source: methods[name] for source, methods in sources.items() if name in methods}
+
+
+def summary_tables(studies: Sequence[Study]) -> Iterator[Table]:
+    """Yield the tables that state the outcome."""
+    yield _protocol_table(studies)
+    yield from map(_beside_published, studies)
+    if contested := [s for s in studies if s.own and _runner_up(s.comparison["shuffled"][:-1])]:
+        yield _lead_table(contested)
+    if ablated := [study for study in studies if study.ablation]:
+        yield _ablation_table(ablated)
+
+
+def score_tables(study: Study) -> Iterator[Table]:
+    """Yield the six scores of the comparison and the ablation, in each order."""
+    for kind, groups in (("", study.comparison), (" ablation", study.ablation)):
+        for order, rows in groups.items():
+            yield score_table(rows, f"{study.source.name}{kind}, {_ORDER_NAMES[order]}")
+
+
+def _protocol_table(studies: Sequence[Study]) -> Table:
+    body = []
+    for study in studies:
+        line = [study.source.name, str(study.source.data.n_samples), _EXTENT_NAMES[study.extent]]
+        if row := study.own.get("shuffled"):
+            values = (f"{k}: {', '.join(f'{x:g}' for x in v)}" for k, v in row.entry.grid.items())
+            chosen = [row.setting(row.chosen) for row in study.own.values()]
+            line += [str(len(row.points)), "; ".join(values), *chosen]
+        body.append(line + [""] * (7 - len(line)))
+    notes = [
+        *studies[0].paper.notes,
+        "The paper's method, and baselines that take a DFT along the samples, run as originally "
+        "defined, on the file's order and on one shuffled order. The other baselines are the "
+        "corrected variants, which order cannot affect, so they are solved once for both.",
+    ]
+    header = ["Data", "N", "Grid", "Points", "Values", "Chosen as stored", "Chosen shuffled"]
+    return Table(f"Protocol, with up to {studies[0].repeats} runs of each fit", header, body, notes)
+
+
+def _beside_published(study: Study) -> Table:
+    pairs = list(zip(*study.comparison.values()))
+    pairs += [(study.corrected, study.corrected)] if study.corrected else []
+    body, cited = [], {}
+    for stored, shuffled in pairs:
+        reported = {} if stored is study.corrected else published_scores(stored)
+        for source, theirs in (reported or {"": {}}).items():
+            texts = []
+            for score in _SHOWN:
+                figure = f"{theirs[score]:.3f}" if theirs else ""
+                gap = signed(stored.chosen.mean(score) - theirs[score]) if theirs else ""
+                texts += [figure, _mean(stored, score), _mean(shuffled, score), gap]
+            body.append([marked_title(stored), *map(Ranked, texts), source])
+        cited |= {source: published()["sources"][source] for source in reported}
+    header = ["Method"]
+    for score in _SHOWN:
+        header += [f"{score.upper()} published", "As stored", "Shuffled", "Gap"]
+    notes = ["Gap is ours as stored less the published figure.", *_tuned([row for row, _ in pairs])]
+    notes += [f"{source}: {citation}" for source, citation in cited.items()]
+    caption = f"{study.source.name}: ours beside the published means"
+    return Table(caption, [*header, "Source"], body, notes)
+
+
+def _lead_table(studies: Sequence[Study]) -> Table:
+    title = studies[0].own["shuffled"].title
+    claims = published()["leads"].get(studies[0].paper.method, {})
+    body, ahead = [], dict.fromkeys(ORDERS, 0)
+    for study in studies:
+        claim = claims.get(study.source.name.lower())
+        line: list[str | Ranked] = [study.source.name]
+        line += [Ranked(signed(claim["acc"]) if claim else "")] if claims else []
+        for order, (*baselines, own) in study.comparison.items():
+            rival = _runner_up(baselines) or own
+            lead = own.chosen.mean("acc") - rival.chosen.mean("acc")
+            ahead[order] += _beats(own, rival)
+            line += [Ranked(signed(lead)), marked_title(rival)]
+        assert study.corrected is not None
+        line.append(Ranked(signed(study.corrected.chosen.mean("acc") - rival.chosen.mean("acc"))))
+        body.append(line)
+    header = ["Data", *["Claimed"] * bool(claims), "As stored", "Over", "Shuffled", "Over"]
+    verdict = (
+        f"{title} is clearly ahead on {ahead['stored']} of {len(studies)} data sets as stored, and "
+        f"on {ahead['shuffled']} shuffled."
+    )
+    notes = [verdict, _CLEARLY, "Corrected is that variant with its defaults, against the latter."]
+    caption = f"The lead of {title} in ACC over the best baseline"
+    return Table(caption, [*header, "Corrected"], body, notes)
+
+
+def _ablation_table(studies: Sequence[Study]) -> Table:
+    cases = [(study, *case) for study in studies for case in study.ablation.items()]
+    titles = list(dict.fromkeys(row.title for *_, rows in cases for row in rows[:-1]))
+    titles.append(cases[0][2][-1].title)
+    body = []
+    for study, order, rows in cases:
+        means = {row.title: _mean(row, "acc") for row in rows}
+        holds = "yes" if all(_beats(rows[-1], row) for row in rows[:-1]) else "no"
+        figures = [Ranked(means.get(title, "")) for title in titles]
+        body.append([study.source.name, _ORDER_NAMES[order], *figures, holds])
+    shuffled = [line[-1] for line in body if line[1] == "shuffled"]
+    notes = [
+        f"Shuffled, the whole model is clearly ahead of every reduced one on "
+        f"{shuffled.count('yes')} of {len(shuffled)} data sets.",
+        _CLEARLY,
+    ]
+    if any(rows[-1].chosen_by == BY_TRUE_LABELS for *_, rows in cases):
+        notes.append(
+            "The whole model's parameters were chosen with the true labels, in its favour."
+        )
+    return Table("Ablation: mean ACC", ["Data", "Order", *titles, "Holds"], body, notes)
+
+
+_MARGIN = 0.005
+_CLEARLY = f"Clearly means by more than {_MARGIN} and more than either standard deviation."
+
+
+def _beats(row: Row, rival: Row) -> bool:
+    margin = max(_MARGIN, row.chosen.std("acc"), rival.chosen.std("acc"))
+    return row.chosen.mean("acc") - rival.chosen.mean("acc") > margin
+
+
+def _runner_up(baselines: Sequence[Row]) -> Row | None:
+    working = [row for row in baselines if not row.chosen.error]
+    return max(working, key=lambda row: row.chosen.mean("acc"), default=None)
+
+
+def _mean(row: Row, score: str) -> str:
+    return "failed" if row.chosen.error else f"{row.chosen.mean(score):.3f}"
+
+
+def _tuned(rows: Sequence[Row]) -> list[str]:
+    return [TUNED_NOTE] * any(row.chosen_by == BY_TRUE_LABELS for row in rows)

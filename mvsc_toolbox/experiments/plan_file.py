@@ -1,0 +1,51 @@
+"""A benchmark's arguments as a TOML file."""
+
+import tomllib
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..core.validation import check_choice
+from .entries import as_list
+
+SETTINGS = {
+    "datasets": list | str,
+    "methods": list | str | dict,
+    "repeats": int,
+    "random_state": int,
+    "select": str,
+    "order_audit": bool,
+    "shuffles": int,
+    "figures": bool,
+    "out": str,
+    "n_jobs": int,
+    "scheduler": str,
+}
+
+
+def read_plan(path: str | PathLike[str]) -> dict[str, Any]:
+    """Return the arguments of `benchmark`. Paths in the file are relative to its folder."""
+    path = Path(path)
+    try:
+        plan = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise ValueError(
+            f"{path} is not valid TOML in UTF-8: {error}. Put text in quotes, and a Windows path "
+            "in single quotes."
+        ) from None
+    for key, value in plan.items():
+        kind: Any = SETTINGS[check_choice(key, f"setting in {path.name}", SETTINGS)]
+        if not isinstance(value, kind):
+            expected = {int: "a whole number", bool: "true or false", str: "text in quotes"}
+            raise ValueError(f"{path}: {key} is {value!r}. Write {expected.get(kind, 'a list')}.")
+    if "out" in plan:
+        plan["out"] = path.parent / Path(plan["out"]).expanduser()
+    if "datasets" in plan:
+        plan["datasets"] = [_located(str(item), path.parent) for item in as_list(plan["datasets"])]
+    return plan
+
+
+def _located(item: str, folder: Path) -> str | Path:
+    """Leave the name of a data set as it is, and anchor a path."""
+    file = folder / Path(item).expanduser()
+    return file if file.suffix or file.exists() else item

@@ -1,0 +1,147 @@
+"""Run a paper's whole comparison, and write its tables and figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from ..core.validation import check_choice, check_integer
+from . import figures, tables
+from .entries import as_list
+from .findings import published_scores, score_tables, summary_tables
+from .papers import GRIDS, MEDIUM, PAPERS
+from .report import Report
+from .runner import labelled_all, run_rows
+from .study import Study
+from .tables import Table
+
+_QUICK_REPEATS = 3
+
+
+@dataclass(repr=False)
+class Reproduction:
+    """What `reproduce` returns. Printing it shows the summary.
+
+    Attributes
+    ----------
+    summary : list of Table
+        The protocol, ours beside the published scores, the method's lead, and the ablation.
+    report : Report
+        Every row that was run.
+    folder : Path
+        Where the tables and figures are.
+    """
+
+    summary: list[Table]
+    report: Report
+    folder: Path
+
+    @property
+    def failures(self) -> list[str]:
+        """A line for each fit that failed."""
+        return self.report.failures
+
+    def __repr__(self) -> str:
+        return "\n\n".join(table.to_text() for table in self.summary)
+
+
+def reproduce(
+    paper: str,
+    out: str | PathLike[str] = "mvsc-results",
+    *,
+    quick: bool = False,
+    datasets: Any = None,
+    methods: Sequence[str] | None = None,
+    grid: str = "coarse",
+    repeats: int | None = None,
+    n_jobs: int = -1,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Reproduction:
+    """Run a paper's comparison on the files' order and shuffled, with its ablation and figures.
+
+    Parameters
+    ----------
+    paper : {"lt-msc", "tmscdse"}
+    out : path
+        Fits are kept in ``out/fits`` and reused; tables and figures go to ``out/PAPER``, or
+        ``out/PAPER-quick``.
+    quick : bool
+        Run only the smallest data set, with 3 repeats, unless `datasets` or `repeats` are given.
+    datasets : list of Dataset, path or name, optional
+        Instead of the paper's. One that has the name of a paper's set gets its published figures.
+    methods : list of str, optional
+        Only these of the paper's method and its baselines.
+    grid : {"coarse", "full", "point"}
+        "full" is the paper's whole protocol. "coarse" does less above 500 samples, and above
+        1000 what "point" does everywhere: one setting, and no sensitivity or single views.
+    repeats : int, optional
+        Instead of the paper's 30 or 20.
+    n_jobs, scheduler, progress
+        As in `benchmark`.
+
+    Returns
+    -------
+    Reproduction
+    """
+    protocol = PAPERS[check_choice(paper, "paper", PAPERS)]
+    check_choice(grid, "grid", GRIDS)
+    known = [protocol.method, *(options["method"] for options in protocol.baselines)]
+    methods = [
+        check_choice(name, f"method of {paper}", known) for name in as_list(methods or known)
+    ]
+    if repeats is None:
+        repeats = _QUICK_REPEATS if quick else protocol.repeats
+    repeats = check_integer(repeats, "repeats")
+    sources = labelled_all(datasets or protocol.datasets[: 1 if quick else None])
+    studies = [Study(protocol, source, methods, grid, repeats) for source in sources]
+
+    root = Path(out).expanduser()
+    first = [row for study in studies for row in study.rows()]
+    run_rows(first, root, n_jobs, scheduler, progress)
+    for study in studies:
+        study.follow_up()
+    report = Report([row for study in studies for row in study.rows()])
+    run_rows([row for row in report.rows if row not in first], root, n_jobs, scheduler, progress)
+
+    outcome = Reproduction(list(summary_tables(studies)), report, root / (paper + "-quick" * quick))
+    _write_tables(outcome, studies)
+    for study in studies:
+        _draw(study, outcome.folder / "figures")
+    return outcome
+
+
+def _write_tables(outcome: Reproduction, studies: Sequence[Study]) -> None:
+    scores = [table for study in studies for table in score_tables(study)]
+    texts = {"scores.csv": outcome.report.to_csv(), "grid.csv": outcome.report.to_csv(True)}
+    for name, group in (("summary", outcome.summary), ("tables", scores)):
+        texts |= {f"{name}.md": tables.to_markdown(group), f"{name}.tex": tables.to_latex(group)}
+    beside = [
+        {"dataset": stored.dataset, "title": stored.title, "source": source, "score": score}
+        | {"published": figure}
+        | {"stored": stored.chosen.mean(score), "shuffled": shuffled.chosen.mean(score)}
+        for study in studies
+        for stored, shuffled in zip(*study.comparison.values())
+        for source, theirs in published_scores(stored).items()
+        for score, figure in theirs.items()
+    ]
+    if beside:
+        texts["published.csv"] = tables.to_csv(beside)
+    tables.write_files(outcome.folder, texts)
+
+
+def _draw(study: Study, folder: Path) -> None:
+    for order, rows in study.ablation.items():
+        figures.draw_bars(rows, folder / order, "ablation")
+    for order, row in study.own.items():
+        if row.chosen.error:
+            continue
+        figures.draw_sensitivity(row, folder / order)
+        # These solve once more, which on large data costs more than the rest of a rerun.
+        if study.extent != "point" or study.source.data.n_samples <= MEDIUM:
+            figures.draw_fit(row, folder / order, **study.paper.history)
+    for row in study.sweeps:
+        figures.draw_sensitivity(row, folder / "shuffled")
+    if study.views:
+        figures.draw_views(study.views, folder / "shuffled")

@@ -1,0 +1,174 @@
+"""An entry on one data set: the points of its grid, their scores, and the one that is chosen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Array, Matrix
+from ..core.result import Result
+from ..metrics import SIX_SCORES, evaluate
+from .cells import Cell, Data, Fit
+from .entries import Entry, view_names
+from .label_free import modularity, reference_graph
+
+BY_TRUE_LABELS = "true labels"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Labelled:
+    """A data set with its name and true labels."""
+
+    name: str
+    data: Data
+    truth: Array
+
+    @cached_property
+    def graph(self) -> Matrix:
+        """What the label-free criterion measures partitions on."""
+        return reference_graph(self.data.views, self.data.precomputed)
+
+
+@dataclass(eq=False)
+class Point:
+    """One setting of the parameters, with its runs: every repeat on every order of the samples.
+
+    Attributes
+    ----------
+    params : dict
+        The parameters that were given.
+    views : tuple of int
+        The views that were used, from 0.
+    error : str or None
+        Why it failed, if it did.
+    """
+
+    params: dict[str, Any]
+    views: tuple[int, ...]
+    source: Labelled = field(repr=False)
+    cells: list[Cell] = field(repr=False)
+    fits: list[Fit] = field(repr=False, default_factory=list)
+    error: str | None = None
+
+    @property
+    def labels(self) -> Array:
+        """One row for each run, with samples in the data set's order."""
+        return np.vstack([fit.labels[: self.cells[0].repeats] for fit in self.fits])
+
+    @property
+    def seconds(self) -> float:
+        """The mean time of a run."""
+        return float(np.mean([fit.seconds[: self.cells[0].repeats] for fit in self.fits]))
+
+    @cached_property
+    def scores(self) -> dict[str, Array]:
+        """The six scores of each run; NaN if the point failed."""
+        if self.error:
+            return {name: np.array([np.nan]) for name in SIX_SCORES}
+        runs = [evaluate(self.source.truth, labels) for labels in self.labels]
+        return {name: np.array([run[name] for run in runs]) for name in SIX_SCORES}
+
+    def mean(self, score: str) -> float:
+        """Return a score's mean over the runs."""
+        return float(self.scores[score].mean())
+
+    def std(self, score: str) -> float:
+        """Return a score's sample standard deviation, as MATLAB's std does."""
+        runs = self.scores[score]
+        return float(runs.std(ddof=int(len(runs) > 1)))
+
+    def modularity(self) -> float:
+        """Return the mean of the label-free criterion over the runs."""
+        return float(np.mean([modularity(self.source.graph, labels) for labels in self.labels]))
+
+    def result(self, **params: Any) -> Result:
+        """Solve the first run again, with any further parameters, and keep its matrices."""
+        return replace(self.cells[0], params=self.params | params).result(self.source.data)
+
+
+@dataclass(eq=False)
+class Row:
+    """A row of a table.
+
+    Attributes
+    ----------
+    title : str
+    points : list of Point
+        The grid, its last parameter changing fastest.
+    select : {"label-free", "best"}
+    """
+
+    title: str
+    entry: Entry = field(repr=False)
+    source: Labelled = field(repr=False)
+    points: list[Point] = field(repr=False)
+    select: str
+
+    @property
+    def dataset(self) -> str:
+        """The data set's name."""
+        return self.source.name
+
+    @property
+    def chosen_by(self) -> str:
+        """How the parameters were chosen: "defaults", "given", "label-free" or "true labels"."""
+        if self.entry.select == "best" or self.entry.views == "best":
+            return BY_TRUE_LABELS
+        if len(self.points) > 1:
+            return BY_TRUE_LABELS if self.select == "best" else "label-free"
+        return "given" if self.entry.grid else "defaults"
+
+    @cached_property
+    def chosen(self) -> Point:
+        """The point that tables show; a failed one only if all failed."""
+        working = [point for point in self.points if not point.error] or self.points[:1]
+        if len(working) == 1:
+            return working[0]
+        if self.chosen_by == BY_TRUE_LABELS:
+            return max(working, key=lambda point: point.mean("acc"))
+        return max(working, key=Point.modularity)
+
+    def setting(self, point: Point) -> str:
+        """Describe a point's parameters, and its view if that was chosen."""
+        parts = [view_names(point.views)] if self.entry.views == "best" else []
+        parts += [f"{name}={_short(value)}" for name, value in point.params.items()]
+        if self.entry.normalize:
+            parts.append(f"normalize={self.entry.normalize}")
+        return ", ".join(parts)
+
+
+def plan_rows(
+    entry: Entry, source: Labelled, select: str, repeats: int, seed: int, shuffles: int
+) -> Iterator[Row]:
+    """Yield an entry's row on a data set, after one for each view if it asks for that."""
+    every = tuple(range(len(source.data.views)))
+    used = entry.views if isinstance(entry.views, tuple) else every
+    if max(used) >= len(every):
+        raise ValueError(
+            f"{entry.title} asks for views={list(used)}, but {source.name} has {len(every)} "
+            "views. Count them from 0."
+        )
+    shuffled = (entry.variant, entry.order) == ("original", "shuffled")
+    orders = range(seed, seed + shuffles) if shuffled else [None]
+
+    def point(params: dict[str, Any], views: tuple[int, ...]) -> Point:
+        shared = source.data.digest, entry.method, views, entry.variant, entry.normalize
+        cells = [Cell(*shared, order, params, seed, entry.repeats or repeats) for order in orders]
+        return Point(params, views, source, cells)
+
+    def row(title: str, subsets: list[tuple[int, ...]]) -> Row:
+        points = [point(params, views) for views in subsets for params in entry.points()]
+        return Row(title, entry, source, points, entry.select or select)
+
+    if entry.views == "each":
+        yield from (row(f"{entry.title}, {view_names((v,))}", [(v,)]) for v in every)
+    yield row(entry.title, [(v,) for v in every] if entry.views == "best" else [used])
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    text = " ".join(str(value).split())
+    return text if len(text) <= 40 else "(given)"
