@@ -11,8 +11,10 @@ from .eigen import fix_signs, top_eigenpairs
 # Maps an n x m block X to AX.
 Operator = Callable[[Array], Array]
 
-# Residuals must fall below the first share of the last eigenvalue wanted, or to rounding level.
-_TOLERANCE, _ROUNDING = 1e-10, 2e-14
+# Tolerances: enough to compare eigenvectors to 1e-8, and far finer than k-means can notice.
+EXACT, FOR_CLUSTERING = 1e-11, 1e-7
+
+_ROUNDING = 2e-14
 # A direct solve is faster up to the first size, and affordable up to the second.
 _DIRECT_BEST, _DIRECT_AFFORDABLE = 160, 4000
 _SPARE_VECTORS = 2
@@ -21,7 +23,7 @@ _MAX_STEPS = 2000
 
 
 def leading_eigenpairs(
-    apply: Operator, size: int, count: int, start: Array | None = None
+    apply: Operator, size: int, count: int, start: Array | None = None, tolerance: float = EXACT
 ) -> tuple[Array, Array]:
     """Return what `top_eigenpairs` would for the `size` x `size` matrix behind `apply`.
 
@@ -29,6 +31,8 @@ def leading_eigenpairs(
     leading Ritz vectors. Unlike ARPACK it multiplies whole blocks, finds repeated eigenvalues,
     and profits from a `start`, whose columns (of any number and rank) begin the search space.
     With the factor of a low-rank term among them, that term is solved at once.
+
+    Residuals end below `tolerance` times the last eigenvalue, or at rounding level.
     """
     block = count + _SPARE_VECTORS
     capacity = _BLOCKS_BEFORE_RESTART * block + (0 if start is None else start.shape[1])
@@ -52,7 +56,7 @@ def leading_eigenpairs(
 
         ritz = mixes[:block] @ basis[:used]
         residuals = mixes[:block] @ images[:used] - values[:block, None] * ritz
-        limit = max(_TOLERANCE * abs(values[count - 1]), _ROUNDING * abs(values).max())
+        limit = max(tolerance * abs(values[count - 1]), _ROUNDING * abs(values).max())
         unsettled = np.einsum("ij,ij->i", residuals, residuals) > limit**2
         if not unsettled[:count].any():
             break

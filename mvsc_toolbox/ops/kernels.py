@@ -1,5 +1,6 @@
 """One kernel per view and its normalised spectrum: the start of Kumar's spectral methods."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,10 +9,12 @@ import numpy as np
 from ..core.arrays import Array, Matrix, is_sparse
 from ..core.validation import check_number, check_per_item
 from ..core.views import Views
-from .block_krylov import leading_eigenpairs
+from .block_krylov import EXACT, FOR_CLUSTERING, leading_eigenpairs
 from .distances import gaussian_kernel, squared_distances
 from .eigen import top_eigenpairs
 from .spectral import degree_scales, normalized_affinity
+
+_TOLERANCES = {"original": EXACT, "corrected": FOR_CLUSTERING}
 
 
 @dataclass
@@ -24,20 +27,24 @@ class Kernel:
         K.
     degrees : N array
         The diagonal of D.
+    tolerance : float
+        How finely eigenvectors are computed; see `leading_eigenpairs`.
     """
 
     matrix: Matrix
     degrees: Array
+    tolerance: float
     _spectra: dict[int, tuple[Array, Array]] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, matrix: Matrix) -> "Kernel":
+    def of(cls, matrix: Matrix, tolerance: float = EXACT) -> "Kernel":
         """Wrap a symmetric matrix, whose row sums are the degrees."""
-        return cls(matrix, matrix @ np.ones(matrix.shape[0]))
+        return cls(matrix, matrix @ np.ones(matrix.shape[0]), tolerance)
 
     def times(self, block: Array) -> Array:
         """Return K @ block."""
-        return self.matrix @ block
+        # K is symmetric, and BLAS is faster with the thin factor on the left.
+        return self.matrix @ block if is_sparse(self.matrix) else (block.T @ self.matrix).T
 
     def normalized_times(self, block: Array) -> Array:
         """Return L @ block."""
@@ -50,7 +57,9 @@ class Kernel:
             self._spectra[count] = (
                 top_eigenpairs(normalized_affinity(self.matrix, self.degrees), count)
                 if is_sparse(self.matrix)
-                else leading_eigenpairs(self.normalized_times, len(self.degrees), count)
+                else leading_eigenpairs(
+                    self.normalized_times, len(self.degrees), count, None, self.tolerance
+                )
             )
         return self._spectra[count]
 
@@ -62,7 +71,7 @@ class Kernel:
         # An eigenvector that W does not touch is one of L's own, so those join the start.
         start = np.hstack([W, previous, self.leading(count)[1]])
         return leading_eigenpairs(
-            lambda X: self.normalized_times(X) + W @ (W.T @ X), n, count, start
+            lambda X: self.normalized_times(X) + W @ (W.T @ X), n, count, start, self.tolerance
         )
 
 
@@ -81,17 +90,23 @@ def view_kernels(views: Views, sigma: Any, variant: str, only: int | None = None
     if views.precomputed:
         return [views.cached(_given_kernel, v, variant) for v in chosen]
     if sigma is None:
-        return [views.cached(_gaussian_kernel, v, None) for v in chosen]
+        return [views.cached(_gaussian_kernel, v, None, variant) for v in chosen]
     # Not cached: a grid over sigma would keep an N x N array for every value.
-    return [_gaussian_kernel(views, v, widths[v]) for v in chosen]
+    return [_gaussian_kernel(views, v, widths[v], variant) for v in chosen]
 
 
-def _gaussian_kernel(views: Views, v: int, sigma: float | None) -> Kernel:
+def eigenvector_count(projev: Any, n_clusters: int, n_samples: int) -> int:
+    """Return ⌈projev·c⌉, but no more than there are."""
+    return min(math.ceil(check_number(projev, "projev", 1) * n_clusters), n_samples)
+
+
+def _gaussian_kernel(views: Views, v: int, sigma: float | None, variant: str) -> Kernel:
     squared = squared_distances(views[v])
-    return Kernel.of(gaussian_kernel(squared, sigma, out=squared))
+    return Kernel.of(gaussian_kernel(squared, sigma, out=squared), _TOLERANCES[variant])
 
 
 def _given_kernel(views: Views, v: int, variant: str) -> Kernel:
     symmetric = (views[v] + views[v].T) / 2
     # The released code takes column sums first, which cuts off a sample that no edge points to.
-    return Kernel(symmetric, (views[v] if variant == "original" else symmetric).sum(axis=0))
+    degrees = (views[v] if variant == "original" else symmetric).sum(axis=0)
+    return Kernel(symmetric, degrees, _TOLERANCES[variant])

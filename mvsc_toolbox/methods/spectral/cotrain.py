@@ -1,6 +1,5 @@
 """Co-trained spectral clustering (Kumar and Daumé, ICML 2011)."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -10,10 +9,10 @@ from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.scaling import unit_rows
-from ...core.validation import check_integer, check_number
+from ...core.validation import check_integer
 from ...core.views import Views
 from ...ops.eigen import fix_signs, top_eigenpairs
-from ...ops.kernels import Kernel, view_kernels
+from ...ops.kernels import Kernel, eigenvector_count, view_kernels
 from ...ops.spectral import degree_scales
 
 
@@ -42,7 +41,7 @@ def cotrain(
     sigma : float or one per view, optional
         The width of the Gaussian kernel; by default each view's median distance.
     """
-    count = min(math.ceil(check_number(projev, "projev", 1) * n_clusters), views.n_samples)
+    count = eigenvector_count(projev, n_clusters, views.n_samples)
     passes = Passes("cotrain", check_integer(numiter, "numiter"), warn=False)
     kernels = view_kernels(views, sigma, variant)
     U = [kernel.leading(count)[1] for kernel in kernels]

@@ -47,7 +47,11 @@ def min_disagreement(
 
     scales = degree_scales(graph_times(np.ones((parts * n, 1))))
     eigenvalues, vectors = leading_eigenpairs(
-        lambda X: scales * graph_times(scales * X), parts * n, n_clusters
+        lambda X: scales * graph_times(scales * X),
+        parts * n,
+        n_clusters,
+        None,
+        kernels[0].tolerance,
     )
     U = np.split(np.sqrt(parts) * vectors, parts)
     return Solution(

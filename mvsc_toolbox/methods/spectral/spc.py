@@ -33,7 +33,7 @@ def spc(
     kernel, *others = view_kernels(views, sigma, variant, only=view)
     if others:
         total = sum((other.matrix for other in others), start=kernel.matrix)
-        kernel = Kernel.of(total / len(views))
+        kernel = Kernel.of(total / len(views), kernel.tolerance)
     eigenvalues, U = kernel.leading(n_clusters)
     return Solution(
         affinity=kernel.matrix,
