@@ -16,7 +16,7 @@ EXACT, FOR_CLUSTERING = 1e-11, 1e-7
 
 _ROUNDING = 2e-14
 # A direct solve is faster up to the first size, and affordable up to the second.
-_DIRECT_BEST, _DIRECT_AFFORDABLE = 160, 4000
+_DIRECT_BEST, _DIRECT_AFFORDABLE = 300, 4000
 _SPARE_VECTORS = 2
 _BLOCKS_BEFORE_RESTART = 6
 _MAX_STEPS = 2000
@@ -37,17 +37,19 @@ def leading_eigenpairs(
     block = count + _SPARE_VECTORS
     capacity = _BLOCKS_BEFORE_RESTART * block + (0 if start is None else start.shape[1])
     if size <= max(_DIRECT_BEST, 2 * capacity):
-        return top_eigenpairs(apply(np.eye(size)), count)
+        return _direct(apply, size, count)
 
     # Vectors are rows here, so that the part in use is contiguous.
     basis, images = np.empty((2, capacity, size))
     projected = np.empty((capacity, capacity))
-    fresh = np.random.default_rng(0).random((block if start is None else _SPARE_VECTORS, size))
-    fresh = fresh - 0.5 if start is None else np.vstack([start.T, fresh - 0.5])
+    noise = np.random.default_rng(0).uniform(-1, 1, (block, size))
+    fresh = noise if start is None else np.vstack([start.T, noise[:_SPARE_VECTORS]])
+    fresh = _orthonormal_rows(fresh, basis[:0])
+    if len(fresh) < count:
+        fresh = np.vstack([fresh, _orthonormal_rows(noise[_SPARE_VECTORS:], fresh)])
     used = 0
     affordable = size <= _DIRECT_AFFORDABLE
-    for _ in range(max(30, size // block) if affordable else _MAX_STEPS):
-        fresh = _orthonormal_rows(fresh, basis[:used])
+    for _ in range(max(30, size // (2 * block)) if affordable else _MAX_STEPS):
         new, used = slice(used, used + len(fresh)), used + len(fresh)
         basis[new], images[new] = fresh, apply(fresh.T).T
         projected[new, :used] = images[new] @ basis[:used].T
@@ -60,14 +62,14 @@ def leading_eigenpairs(
         unsettled = np.einsum("ij,ij->i", residuals, residuals) > limit**2
         if not unsettled[:count].any():
             break
-        fresh = residuals[unsettled]
+        fresh = _orthonormal_rows(residuals[unsettled], basis[:used])
         if used + len(fresh) > capacity:
             kept = capacity // 2
             basis[:kept], images[:kept] = mixes[:kept] @ basis[:used], mixes[:kept] @ images[:used]
             projected[:kept, :kept], used = np.diag(values[:kept]), kept
     else:
         if affordable:
-            return top_eigenpairs(apply(np.eye(size)), count)
+            return _direct(apply, size, count)
         from sklearn.exceptions import ConvergenceWarning
 
         message = (
@@ -76,6 +78,13 @@ def leading_eigenpairs(
         )
         warnings.warn(message, ConvergenceWarning, stacklevel=2)
     return values[:count], fix_signs(ritz[:count].T)
+
+
+def _direct(apply: Operator, size: int, count: int) -> tuple[Array, Array]:
+    matrix, step = np.empty((size, size)), max(_DIRECT_BEST, size // 8)
+    for start in range(0, size, step):
+        matrix[start : start + step] = apply(np.eye(size, min(step, size - start), -start)).T
+    return top_eigenpairs(matrix, count)
 
 
 def _orthonormal_rows(rows: Array, against: Array) -> Array:

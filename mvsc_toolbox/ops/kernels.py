@@ -106,7 +106,8 @@ def _gaussian_kernel(views: Views, v: int, sigma: float | None, variant: str) ->
 
 
 def _given_kernel(views: Views, v: int, variant: str) -> Kernel:
-    symmetric = (views[v] + views[v].T) / 2
+    given = views[v]
+    symmetric = (given + given.T) / 2 if (given != given.T).sum() else given
     # The released code takes column sums first, which cuts off a sample that no edge points to.
-    degrees = (views[v] if variant == "original" else symmetric).sum(axis=0)
+    degrees = (given if variant == "original" else symmetric).sum(axis=0)
     return Kernel(symmetric, degrees, _TOLERANCES[variant])

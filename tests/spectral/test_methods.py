@@ -16,7 +16,7 @@ KERNEL_METHODS = [
     "min_disagreement",
     "convex_reg",
 ]
-N, C = 230, 3
+N, C = 310, 3
 VIEWS, TRUTH = make_views(N, C, noise=0.9)
 DISTANCES = [cdist(X, X) for X in VIEWS]
 KERNELS = [np.exp(-((D / np.median(D)) ** 2) / 2) for D in DISTANCES]

@@ -15,7 +15,7 @@ from mvsc_toolbox.ops.block_krylov import leading_eigenpairs
 from mvsc_toolbox.ops.distances import gaussian_kernel, median_distance, squared_distances
 from mvsc_toolbox.ops.pca import concatenated_pca
 
-SIZE = 300
+SIZE = 320
 ROTATION = np.linalg.qr(np.random.default_rng(0).standard_normal((SIZE, SIZE)))[0]
 SPECTRA = {
     "decaying": 0.8 ** np.arange(SIZE),

@@ -15,7 +15,7 @@ from ...ops.eigen import fix_signs, top_eigenpairs
 from ...ops.kernels import view_kernels
 
 
-@register("coreg_centroid", "Co-Reg (centroid)", dense_arrays=(1, 2), sparse=True, precomputed=True)
+@register("coreg_centroid", "Co-Reg (centroid)", dense_arrays=(1, 4), sparse=True, precomputed=True)
 def coreg_centroid(
     views: Views,
     n_clusters: int,

@@ -13,7 +13,7 @@ from ...core.views import Views
 from ...ops.kernels import view_kernels
 
 
-@register("coreg_pairwise", "Co-Reg (pairwise)", dense_arrays=(1, 2), sparse=True, precomputed=True)
+@register("coreg_pairwise", "Co-Reg (pairwise)", dense_arrays=(1, 4), sparse=True, precomputed=True)
 def coreg_pairwise(
     views: Views,
     n_clusters: int,

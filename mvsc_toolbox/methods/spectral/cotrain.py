@@ -16,7 +16,7 @@ from ...ops.kernels import Kernel, eigenvector_count, view_kernels
 from ...ops.spectral import degree_scales
 
 
-@register("cotrain", "Co-Training", dense_arrays=(1, 2), sparse=True, precomputed=True)
+@register("cotrain", "Co-Training", dense_arrays=(1, 4), sparse=True, precomputed=True)
 def cotrain(
     views: Views,
     n_clusters: int,
@@ -76,6 +76,7 @@ def _projected_embedding(kernel: Kernel, W: Array, count: int) -> Array:
     """
     KW, width = kernel.times(W), W.shape[1]
     degrees = (KW @ W.sum(axis=0) + W @ KW.sum(axis=0)) / 2
-    Q, R = np.linalg.qr(degree_scales(degrees)[:, None] * np.hstack([W, KW]))
+    factors = degree_scales(degrees)[:, None] * np.hstack([W, KW])
+    Q, R = np.linalg.qr(factors) if 3 * width < len(W) else (np.eye(len(W)), factors)
     small = R[:, :width] @ R[:, width:].T
     return fix_signs(Q @ top_eigenpairs(small + small.T, count)[1])

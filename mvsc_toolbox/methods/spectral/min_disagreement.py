@@ -15,7 +15,7 @@ from ...ops.spectral import degree_scales
 
 
 @register(
-    "min_disagreement", "Min-Disagreement", dense_arrays=(1, 2), sparse=True, precomputed=True
+    "min_disagreement", "Min-Disagreement", dense_arrays=(1, 4), sparse=True, precomputed=True
 )
 def min_disagreement(
     views: Views, n_clusters: int, *, sigma: Any = None, variant: str = "corrected"

@@ -10,7 +10,7 @@ from ...core.views import Views
 from ...ops.kernels import Kernel, view_kernels
 
 
-@register("spc", "SPC", dense_arrays=(1, 3), sparse=True, precomputed=True)
+@register("spc", "SPC", dense_arrays=(1, 4), sparse=True, precomputed=True)
 def spc(
     views: Views,
     n_clusters: int,
