@@ -7,7 +7,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Portable flags only: a wheel must run on any processor of its platform.
-FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno"]
+FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-math-errno", "-fno-trapping-math"]
 
 extensions = [
     Extension(f"mvsc_toolbox._ext.{source.stem}", [source.as_posix()], extra_compile_args=FLAGS)

@@ -82,3 +82,18 @@ def transpose_slices(floating[:, :, ::1] G):
                     for i in range(top * TILE, min(top * TILE + TILE, N)):
                         for j in range(left * TILE, min(left * TILE + TILE, i)):
                             G[v, i, j], G[v, j, i] = G[v, j, i], G[v, i, j]
+
+
+def subtract_signed(
+    floating[:, :, ::1] M, const floating[:, :, ::1] Z, const floating[:, ::1] P, double weight
+):
+    cdef Py_ssize_t V = Z.shape[0], R = Z.shape[1], N = Z.shape[2], v, i, j
+    cdef floating up = weight, down = -weight, zero = 0, z
+    if (M.shape[0], M.shape[1], M.shape[2], P.shape[0], P.shape[1]) != (V, R, N, R, N):
+        raise ValueError("The tensors and the weights differ in size.")
+    with nogil:
+        for v in range(V):
+            for i in range(R):
+                for j in range(N):
+                    z = Z[v, i, j]
+                    M[v, i, j] -= P[i, j] * ((up if z > 0 else zero) + (down if z < 0 else zero))

@@ -11,6 +11,7 @@ from .experiments.runner import benchmark as benchmark
 from .io.catalogue import fetch_dataset as fetch_dataset, list_datasets as list_datasets
 from .io.dataset import Dataset as Dataset
 from .io.digits import load_digit_views as load_digit_views
+from .io.export import save_dataset as save_dataset
 from .io.features import extract_features as extract_features
 from .io.loading import load as load
 from .io.results import load_result as load_result, save_result as save_result

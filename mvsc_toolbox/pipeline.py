@@ -208,7 +208,8 @@ def prepare(
     else:
         n_clusters = check_integer(n_clusters, "n_clusters", 1, n)
     densified = 0 if chosen.sparse else sum(8 * n * X.shape[1] for X in matrices if is_sparse(X))
-    check_memory(chosen, n, len(matrices), densified)
+    data_sized = int(8 * chosen.dense_data * n * sum(X.shape[1] for X in matrices))
+    check_memory(chosen, n, len(matrices), densified + data_sized)
     if not chosen.sparse:
         matrices = [to_dense(X) for X in matrices]
 
@@ -251,7 +252,12 @@ def _take(value: Any, positions: Array, axes: tuple[int, ...], name: str = "An a
                 f"{name} has shape {value.shape}. Its axis {axis} must run over the "
                 f"{len(positions)} samples."
             )
-        value = value[(slice(None),) * axis + (positions,)]
+        index = (slice(None),) * axis + (positions,)
+        value = (
+            value[index]
+            if is_sparse(value) or not value.flags.c_contiguous
+            else value.take(positions, axis)
+        )
     return value
 
 

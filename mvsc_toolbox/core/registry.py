@@ -35,6 +35,8 @@ class Method:
         The name in tables and figures.
     dense_arrays : (float, float)
         Peak memory in N x N arrays: so many per view, and so many more. (0, 0) if scalable.
+    dense_data : float
+        How many dense arrays of the views' own size it makes.
     sparse : bool
         Whether sparse views are handed over as they are.
     precomputed : bool
@@ -58,6 +60,7 @@ class Method:
     solver: Callable[..., "Solution"]
     title: str
     dense_arrays: tuple[float, float] = (0, 0)
+    dense_data: float = 0
     sparse: bool = False
     precomputed: bool = False
     order_sensitive: bool = False

@@ -22,6 +22,13 @@ def unit_rows(X: Matrix, floor: float = 0.0) -> Matrix:
     """Divide each row by its length, or by `floor` if that is larger; zero rows stay zero."""
     xp = namespace(X)
     lengths = xp.maximum(row_norms(X), floor)
+    if (
+        X.size
+        and not floor
+        and not 1e-100 < float(lengths.max()) < 1e100
+        and (peak := abs(X).max())
+    ):
+        return unit_rows(X / peak)  # the squares would leave the floating-point range
     lengths = xp.where(lengths > 0, lengths, 1)[:, None]
     return X.multiply(1 / lengths).tocsr() if is_sparse(X) else X / lengths
 

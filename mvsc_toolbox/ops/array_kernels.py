@@ -3,7 +3,7 @@
 All work in place. Z and M are V x R x N stacks; A and G are flat, in the order of unfolding `mode`.
 """
 
-from ..core.arrays import Array
+from ..core.arrays import Array, namespace
 
 
 def fold(unfolded: Array, shape: tuple[int, ...], mode: int) -> Array:
@@ -43,6 +43,11 @@ def fold_update(
 def transpose_slices(G: Array) -> None:
     """Transpose each square slice of a stack."""
     G[...] = G.transpose(0, 2, 1).copy()
+
+
+def subtract_signed(M: Array, Z: Array, P: Array, weight: float) -> None:
+    """Subtract weight·P∘sign(Z_v) from each M_v."""
+    M -= weight * P * namespace(Z).sign(Z)
 
 
 def z_correction(

@@ -1,70 +1,87 @@
 """The Z-step with an HSIC term that pushes the views' representations apart."""
 
 from ..core.arrays import Array, namespace
+from .accuracy import negligible
 from .self_representation import SelfRepresentation
 
-# An eigendecomposition and its two rotations cost about as much as this many products.
-_MOST_SERIES_TERMS = 12
+_SINGLE_ROUNDING = 2e-7  # the relative error of a matrix product in float32
+_FASTER_THAN_EIGH = 0.2  # the ratio of terms up to which the series wins
 
 
 class DiverseZStep:
     """Solve (ρI + μXᵀX) Z_v + β Z_v K = Xᵀ(μ(X − E) + Y) + ρM, with K = Σ_{u≠v} H Z_uᵀZ_u H.
 
     In a complete basis Q of eigenvectors of XᵀX the left factor is diagonal, and K is unchanged.
+    The solution is the plain Z-step plus a correction, which fades as ρ grows.
     """
 
     def __init__(self, data: SelfRepresentation, beta: float) -> None:
         self.data, self.beta = data, beta
+        V, _, N = data.shape
         self.bases = [_completed(Qt) for Qt in data.Qt]
-        self.rotated = data.zeros(data.shape)  # QᵀZ_v
-        self.grams = data.zeros(data.shape)  # H Z_vᵀZ_v H
+        self.grams = [data.zeros((N, N)) for _ in range(V)]  # H Z_vᵀZ_v H
+        self.bounds = [0.0] * V  # on their eigenvalues
 
     def __call__(self, v: int, M: Array, Z: Array, mu: float, rho: float) -> None:
         """Set Z to view v's solution, and update its residual."""
         data, xp = self.data, self.data.xp
         s, rank = data.s[v][:, None], len(data.s[v])
-        X = s * data.Qt[v]
-        self.grams[v] = 0
-        K = self.grams.sum(axis=0)
-        K *= self.beta / rho
-        C = self.bases[v] @ M
-        C[:rank] += (mu / rho * s) * (X - data.E[v] + data.Y[v] / mu)
-        diagonal = 1 + data.zeros((len(C), 1))
-        diagonal[:rank] += mu / rho * s * s
-        rotated = self.rotated[v]
-        solve_diagonal_sylvester(diagonal, K, C, rotated)
+        rotated = self.bases[v] @ M
+        rotated[:rank] += data.correction(v, rotated[:rank].copy(), mu, rho)
+
+        weights = xp.full((len(Z), 1), self.beta / rho, Z.dtype)
+        weights[:rank] /= 1 + mu / rho * s * s
+        others = [u for u in range(len(self.grams)) if u != v]
+        K = sum((self.grams[u] for u in others[1:]), self.grams[others[0]])
+        ratio = float(weights.max()) * sum(self.bounds[u] for u in others)
+        correction = _correction(rotated, weights, K, ratio)
+        rotated += correction
+        data.R[v] -= s * correction[:rank]
         xp.matmul(self.bases[v].T, rotated, out=Z)
-        xp.subtract(X, s * rotated[:rank], out=data.R[v])
-        centred = xp.subtract(rotated, rotated.mean(axis=1, keepdims=True), out=C)
-        xp.matmul(centred.T, centred, out=self.grams[v])
+
+        rotated -= rotated.mean(axis=1, keepdims=True)
+        centred = _cheapest(rotated, ratio + self.beta / rho * max(self.bounds[v], 1))
+        self.grams[v] = gram = centred.T @ centred
+        self.bounds[v] = _largest_eigenvalue(gram)
 
 
-def solve_diagonal_sylvester(diagonal: Array, K: Array, C: Array, Z: Array) -> None:
-    """Solve diagonal·Z + ZK = C in place, from the guess Z, for K ⪰ 0 and a column diagonal ≥ 1.
+def _correction(plain: Array, weights: Array, K: Array, ratio: float) -> Array:
+    """Solve D + weights·((plain + D) K) = 0, where `ratio` is about the norm of that operator."""
+    xp = namespace(plain)
+    if ratio < _FASTER_THAN_EIGH:
+        scale = float(xp.linalg.norm(plain)) or 1.0
+        term, total, size, opposite = plain, None, 1.0, -weights
+        while True:
+            term = _cheapest(term, size * ratio)
+            K = K.astype(term.dtype, copy=False)
+            term = term @ K
+            term *= opposite.astype(term.dtype)
+            total = term if total is None else xp.add(total, term, out=total)
+            previous, size = size, float(xp.linalg.norm(term)) / scale
+            if size * ratio <= negligible(plain) / 20:  # the passes add their errors up
+                return total
+            if size > previous / 2:  # the estimate of the ratio was too low
+                break
+    values, vectors = xp.linalg.eigh(K.astype(plain.dtype, copy=False))
+    damping = weights * values
+    return ((plain @ vectors) * (-damping / (1 + damping))) @ vectors.T
 
-    A small K is iterated on, which converges in a few products; a large one is diagonalised.
-    """
-    xp = namespace(K)
-    bound = min(float(xp.linalg.norm(K)), float(abs(K).sum(axis=0).max()))  # on K's eigenvalues
-    # Moving half the bound to the diagonal centres the spectrum, which halves the rate.
-    rate = bound / (2 + bound)
-    accuracy = 500 * float(xp.finfo(K.dtype).eps)
-    if rate**_MOST_SERIES_TERMS > accuracy:
-        values, vectors = xp.linalg.eigh(K)
-        xp.matmul((C @ vectors) / (diagonal + values), vectors.T, out=Z)
-        return
-    K.reshape(-1)[:: len(K) + 1] -= bound / 2
-    inverse = 1 / (diagonal + bound / 2)
-    step = Z @ K
-    xp.subtract(C, step, out=step)
-    step *= inverse
-    step -= Z
-    Z += step
-    wanted = accuracy * float(xp.linalg.norm(Z))
-    while rate * float(xp.linalg.norm(step)) > wanted:
-        step = step @ K
-        step *= -inverse
-        Z += step
+
+def _cheapest(factor: Array, influence: float) -> Array:
+    """Return `factor` in float32 if its product has so little `influence` on Z that it may be."""
+    single = influence * _SINGLE_ROUNDING < negligible(factor)
+    return factor.astype("float32", copy=False) if single else factor
+
+
+def _largest_eigenvalue(gram: Array) -> float:
+    """Estimate it by a few power steps from the column with the largest diagonal entry."""
+    xp = namespace(gram)
+    vector, length = gram[int(gram.diagonal().argmax())], 0.0
+    for _ in range(4):
+        if not (length := float(xp.linalg.norm(vector))):
+            break
+        vector = gram @ (vector / length)
+    return 1.2 * length
 
 
 def _completed(Qt: Array) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Array, Matrix, to_dense
+from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.views import Views
 from .gram import gram_svd
 
@@ -35,9 +35,12 @@ class Factor:
         """UᵀX (r x N): it has the same Gram matrix as X and replaces it in any ℓ2,1 model."""
         return np.ascontiguousarray((self.Q * self.s).T)
 
-    def expand(self, reduced: Array) -> Array:
+    def expand(self, reduced: Array, out: Array | None = None) -> Array:
         """Return U @ reduced: coordinates (r x n) as vectors of the d original features."""
-        return self.view.T @ (self.Q @ (reduced / self.s[:, None]))
+        coefficients = self.Q @ (reduced / self.s[:, None])
+        if is_sparse(self.view):
+            return np.positive(self.view.T @ coefficients, out=out)
+        return np.matmul(self.view.T, coefficients, out=out)
 
     def left_row(self, feature: int) -> Array:
         """Return one row of U."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..core.arrays import Array, namespace
-from .gram import blur_limit
+from .accuracy import gram_limit
 
 # Maps singular values (slices x count, each row descending) to their shrunk values.
 Rule = Callable[[Array], Array]
@@ -74,7 +74,7 @@ def _left_singular_pairs(slices: Array) -> tuple[Array, Array]:
     grams = xp.concatenate([batch @ _adjoint(batch) for batch in xp.array_split(slices, _BATCHES)])
     squares, U = xp.linalg.eigh(grams)
     U, s = U[:, :, ::-1], xp.sqrt(xp.maximum(squares[:, ::-1], 0))
-    blurred = s[:, -1] < s[:, 0] * blur_limit(s)
+    blurred = s[:, -1] < s[:, 0] * gram_limit(s)
     if blurred.any():
         triangles = xp.linalg.qr(_adjoint(slices[blurred]), mode="r")
         U[blurred], s[blurred], _ = xp.linalg.svd(_adjoint(triangles))

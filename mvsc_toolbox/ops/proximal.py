@@ -1,6 +1,7 @@
 """Proximal maps: each returns argmin of tau·penalty(X) + ½‖X − A‖²."""
 
 from ..core.arrays import Array, namespace
+from .accuracy import negligible
 from .gram import gram_svd
 
 
@@ -26,13 +27,15 @@ def svt(A: Array, tau: float, out: Array | None = None) -> Array:
     xp = namespace(A)
     if out is None:
         out = xp.empty(A.shape, A.dtype)
-    if xp.linalg.norm(A) <= tau:
-        out[...] = 0
+    size = float(xp.linalg.norm(A))
+    if size <= tau or tau * min(A.shape) ** 0.5 <= negligible(A) * size:
+        out[...] = 0 if size <= tau else A
         return out
     wide = A.shape[0] <= A.shape[1]
     U, s = gram_svd(A if wide else A.T, resolve=tau)
     kept = s > tau
-    half = U[:, kept] * xp.sqrt(column_scales(s[kept], tau))
+    half = U = U[:, kept]
+    half *= xp.sqrt(column_scales(s[kept], tau))
     if half.shape[1] * (4 * max(A.shape) - len(U)) < 2 * A.size:  # two thin products are cheaper
         factors = (half, half.T @ A) if wide else (A @ half, half.T)
     else:

@@ -41,6 +41,8 @@ class SelfRepresentation:
     ----------
     shape : (V, R, N)
         The shape of the stack Z; R is N unless it is compressed.
+    spare : array of that shape
+        Room that the Z-step and the tensor copies use in turn.
     """
 
     def __init__(self, views: Views, *, compress: bool = False) -> None:
@@ -58,7 +60,7 @@ class SelfRepresentation:
         self.shape = (V, N if self.basis is None else self.basis.shape[1], N)
         self.E, self.Y = ([self.zeros(Qt.shape) for Qt in self.Qt] for _ in range(2))
         self.R = [s[:, None] * Qt for s, Qt in zip(self.s, self.Qt)]
-        self._scratch = self.zeros((max(map(len, self.s)), N))
+        self.spare = self.zeros(self.shape)
         self._squares, self._gap_squares = self.zeros((V, N)), self.zeros((V, N))
 
     def array(self, values: Array) -> Array:
@@ -72,12 +74,16 @@ class SelfRepresentation:
     def z_step(self, v: int, M: Array, Z: Array, mu: float, rho: float) -> None:
         """Set Z to the minimiser of μ‖X_v − X_v Z − E_v + Y_v/μ‖² + ρ‖Z − M‖², and update R_v."""
         rotation = self._rotations[v]
-        P = self.xp.matmul(rotation, M, out=self._scratch[: len(rotation)])
+        P = self.xp.matmul(rotation, M, out=self.spare[0, : len(rotation)])
+        self.xp.matmul(rotation.T, self.correction(v, P, mu, rho), out=Z)
+        Z += M
+
+    def correction(self, v: int, P: Array, mu: float, rho: float) -> Array:
+        """Overwrite P = QᵀM with Qᵀ(Z − M) for the Z of `z_step`, and update R_v."""
         self.kernels.z_correction(
             P, self.Qt[v], self.s[v], self.E[v], self.Y[v], self.R[v], mu, rho
         )
-        self.xp.matmul(rotation.T, P, out=Z)
-        Z += M
+        return P
 
     def e_step(self, weight: float, mu: float) -> None:
         """Shrink the columns of the stacked R + Y/μ by weight/μ into E, and update every Y_v."""
@@ -138,7 +144,8 @@ class SelfRepresentation:
     def stacked_error(self) -> Array:
         """Return [E_1; …; E_V] in the original features."""
         ends = np.cumsum([factor.view.shape[1] for factor in self.factors])
-        E = np.empty((ends[-1], self.shape[2]))
+        E = np.zeros((ends[-1], self.shape[2]))
         for factor, error, block in zip(self.factors, self.E, np.split(E, ends[:-1])):
-            block[...] = factor.expand(to_host(error))
+            if error.any():
+                factor.expand(to_host(error), out=block)
         return E

@@ -14,21 +14,21 @@ Shrinker = Callable[[Array, Array], Any]
 class TensorCopy:
     """One copy's multiplier, with the steps that alignment ties together.
 
+    G lives in ``data.spare``, so it lasts only until the next Z-step or the next copy's turn.
+
     Parameters
     ----------
     data : SelfRepresentation
         Gives the shape, device and precision.
     mode : {0, 1, 2, 3}
         The unfolding that is shrunk; 0 is the V x R x N stack itself.
-    G : array of ``data.shape``
-        Room for the copy, which several copies may use in turn.
     """
 
-    def __init__(self, data: SelfRepresentation, mode: int, G: Array) -> None:
+    def __init__(self, data: SelfRepresentation, mode: int) -> None:
         V, R, N = data.shape
         self.data, self.mode = data, mode
         self.shape = [(V, R, N), (R, V * N), (V * R, N), (V, R * N)][mode]
-        self.G, self.multiplier = G.reshape(-1), data.zeros((V * R * N,))
+        self.G, self.multiplier = data.spare.reshape(-1), data.zeros((V * R * N,))
         self.largest_gap = 0.0
 
     def shrink(self, Z: Array, mu: float, shrinker: Shrinker) -> Any:
@@ -39,7 +39,7 @@ class TensorCopy:
     def update(
         self, Z: Array, mu: float, M: Array, weights: tuple[float, float], *, add: bool = False
     ) -> None:
-        """Update the multiplier α, and put a·G − b·α, for `weights` (a, b), in the next target M."""
+        """Update the multiplier α; for `weights` (a, b), put a·G − b·α in the next target M."""
         self.largest_gap = self.data.kernels.fold_update(
             Z, self.multiplier, self.G, M, self.mode, mu, add, *weights
         )

@@ -1,10 +1,19 @@
 """What the self-representation tensor methods return."""
 
+from typing import Any
+
 from ..core.arrays import Array, namespace, to_host
 from ..core.loop import Passes
 from ..core.result import Solution
 from ..core.validation import check_number
 from .self_representation import SelfRepresentation
+
+TENSOR_TRAITS: dict[str, Any] = {
+    "dense_arrays": (10, 6),
+    "dense_data": 2,  # E, in the solver's order and in the user's
+    "sparse": True,
+    "accelerated": True,
+}
 
 
 def summed_affinity(Z: Array) -> Array:

@@ -11,13 +11,11 @@ from .fourier import released_norm, shrink_fourier_slices, tubal_norm
 from .penalty import Penalty
 from .self_representation import SelfRepresentation, max_row_sum
 from .tensor_copy import TensorCopy
-from .tensor_solution import stopping_tolerance, tensor_solution
+from .tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
 
 TUBAL_TRAITS: dict[str, Any] = {
-    "dense_arrays": (9, 6),
-    "sparse": True,
+    **TENSOR_TRAITS,
     "order_sensitive": True,
-    "accelerated": True,
     "original_normalize": "unit",
 }
 
@@ -40,8 +38,8 @@ def solve_tubal_model(
     """
     lam, tol = check_number(lam, "lam"), stopping_tolerance(tol, views.dtype)
     data = SelfRepresentation(views)
-    Z, M, G = (data.zeros(data.shape) for _ in range(3))  # M is G − W/ρ
-    copy = TensorCopy(data, 0, G)
+    Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is G − W/ρ
+    copy = TensorCopy(data, 0)
     mu, rho = Penalty(1e-4, 2, 1e11), Penalty(1e-4, 2, rho_cap)
     weights = data.array(weights[: views.n_samples])
     norm = released_norm if original else tubal_norm
@@ -69,5 +67,5 @@ def solve_tubal_model(
         )
         mu.grow()
         rho.grow()
-    del M, G, copy
+    del M, copy
     return tensor_solution(data, Z, passes, affinity_scale)

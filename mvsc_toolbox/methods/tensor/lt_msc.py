@@ -12,10 +12,10 @@ from ...ops.penalty import Penalty
 from ...ops.proximal import svt
 from ...ops.self_representation import SelfRepresentation, max_entry, max_row_sum
 from ...ops.tensor_copy import TensorCopy
-from ...ops.tensor_solution import stopping_tolerance, tensor_solution
+from ...ops.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
 
 
-@register("lt_msc", "LT-MSC", dense_arrays=(10, 6), sparse=True, accelerated=True)
+@register("lt_msc", "LT-MSC", **TENSOR_TRAITS)
 def lt_msc(
     views: Views,
     n_clusters: int,
@@ -60,8 +60,8 @@ def lt_msc(
 def _published(
     data: SelfRepresentation, gammas: list[float], mu: Penalty, passes: Passes, tol: float
 ) -> Array:
-    Z, M, G = (data.zeros(data.shape) for _ in range(3))  # M is the mean of G_m − α_m/μ
-    copies = [TensorCopy(data, mode, G) for mode in (1, 2, 3)]
+    Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is the mean of G_m − α_m/μ
+    copies = [TensorCopy(data, mode) for mode in (1, 2, 3)]
     for _ in passes:
         for v in range(len(Z)):
             data.z_step(v, M[v], Z[v], mu.value, 3 * mu.value)
@@ -83,8 +83,8 @@ def _published(
 def _released(
     data: SelfRepresentation, lam: float, mu: Penalty, rho: Penalty, passes: Passes, tol: float
 ) -> Array:
-    Z, M, G = (data.zeros(data.shape) for _ in range(3))  # M is mode 3's G − mode 1's W/ρ
-    first, third = TensorCopy(data, 1, G), TensorCopy(data, 3, G)
+    Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is mode 3's G − mode 1's W/ρ
+    first, third = TensorCopy(data, 1), TensorCopy(data, 3)
 
     def shrinker(A: Array, out: Array) -> None:
         svt(A, lam / mu.value, out)
@@ -94,7 +94,7 @@ def _released(
         first.shrink(Z, mu.value, shrinker)
         first.update(Z, mu.value, M, (0, 1 / rho.upcoming))
         third.shrink(Z, mu.value, shrinker)
-        data.kernels.transpose_slices(G)  # the code unfolds transposed slices and never undoes it
+        data.kernels.transpose_slices(data.spare)  # the code's unfolding, which it never undoes
         third.update(Z, mu.value, M, (1, 0), add=True)
         passes.record(
             third.is_within(Z, tol, max_row_sum) and data.is_within(tol, max_row_sum),

@@ -9,6 +9,7 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
+from ...ops.accuracy import negligible
 from ...ops.distances import squared_distances
 from ...ops.diversity import DiverseZStep
 from ...ops.eigen import bottom_eigenpairs
@@ -17,12 +18,15 @@ from ...ops.penalty import Penalty
 from ...ops.proximal import log_shrink
 from ...ops.self_representation import SelfRepresentation, max_entry
 from ...ops.tensor_copy import TensorCopy
-from ...ops.tensor_solution import stopping_tolerance, summed_affinity, tensor_solution
-
-
-@register(
-    "tmscdse", "TMSCDSE", dense_arrays=(11, 8), sparse=True, order_sensitive=True, accelerated=True
+from ...ops.tensor_solution import (
+    TENSOR_TRAITS,
+    stopping_tolerance,
+    summed_affinity,
+    tensor_solution,
 )
+
+
+@register("tmscdse", "TMSCDSE", order_sensitive=True, **TENSOR_TRAITS)
 def tmscdse(
     views: Views,
     n_clusters: int,
@@ -48,7 +52,8 @@ def tmscdse(
     beta : float
         The weight of the diversity term; 0 gives the ablation TMSCDSE-S.
     alpha : float
-        The weight of the spectral embedding term; 0 gives the ablation TMSCDSE-D.
+        The weight of the spectral embedding term; 0 gives the ablation TMSCDSE-D. The paper stays
+        below 1e-5; from about 0.01 the term overshoots and inflates Z.
     gamma : float
         The curvature of TALR's log(1 + γσ).
     max_iter : int
@@ -62,9 +67,9 @@ def tmscdse(
     gamma, tol = check_number(gamma, "gamma", above=True), stopping_tolerance(tol, views.dtype)
     passes = Passes("TMSCDSE", max_iter)
     data = SelfRepresentation(views)
-    xp, V = data.xp, len(views)
-    Z, M, J = (data.zeros(data.shape) for _ in range(3))  # M is J − W/ρ
-    copy = TensorCopy(data, 0, J)
+    V = len(views)
+    Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is J − W/ρ
+    copy = TensorCopy(data, 0)
     z_step = DiverseZStep(data, beta) if beta and V > 1 else data.z_step
     mu, rho = Penalty(1e-5, 2, 1e10), Penalty(1e-4, 2, 1e10)
 
@@ -85,13 +90,13 @@ def tmscdse(
         passes.record(copy.largest_gap <= tol and data.is_within(tol, max_entry), RE=RE, ME=ME)
         mu.grow()
         rho.grow()
-        # The embedding's pull on the next Z-step, while it is above rounding error.
-        if (pull := alpha / (V * rho.value)) > 50 * xp.finfo(Z.dtype).eps:
-            P = pull * squared_distances(_embedding(Z, n_clusters))
-            for v in range(V):
-                M[v] -= P * xp.sign(Z[v])
+        # The embedding pulls on the next Z-step. Once that is faint, F's last changes are not felt.
+        if pull := alpha / (V * rho.value):
+            if passes.n_iter == 1 or pull > negligible(Z):
+                P = squared_distances(_embedding(Z, n_clusters))
+            data.kernels.subtract_signed(M, Z, P, pull)
 
-    del M, J, copy, z_step
+    del M, copy, z_step
     solution = tensor_solution(data, Z, passes, 1 / (2 * V))
     solution.variables["F"] = F = to_host(_embedding(Z, n_clusters)).astype(float)
     solution.sample_axes["F"] = (0,)

@@ -1,0 +1,21 @@
+"""How much error a shortcut may add."""
+
+import numpy as np
+
+from ..core.arrays import Array
+
+
+def negligible(like: Array) -> float:
+    """Return the relative error allowed in one step on arrays of this type.
+
+    In float64 it is about 1e-10, so that whole runs stay well within the 1e-8 of parity.
+    """
+    return float(np.finfo(like.dtype).eps) ** 0.64
+
+
+def gram_limit(like: Array) -> float:
+    """Return the share of the largest singular value below which a Gram matrix blurs the rest.
+
+    Squaring moves a value s by eps·largest²/s, which must stay negligible beside the largest.
+    """
+    return float(np.finfo(like.dtype).eps) / negligible(like)

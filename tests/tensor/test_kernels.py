@@ -1,0 +1,57 @@
+"""Each compiled kernel against its array twin, and the alignment against its definition."""
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+
+from mvsc_toolbox.ops import array_kernels
+from mvsc_toolbox.ops.backend import compiled
+
+sizes = st.integers(1, 40)
+dtypes = st.sampled_from([np.float64, np.float32])
+
+
+def assert_twins_agree(name, dtype, *arguments):
+    """Tuples among `arguments` are the shapes of random arrays."""
+    outcomes = []
+    for kernels in (compiled, array_kernels):
+        rng = np.random.default_rng(0)
+        values = [
+            rng.standard_normal(a).astype(dtype) if isinstance(a, tuple) else a for a in arguments
+        ]
+        outcomes.append([getattr(kernels, name)(*values) or 0, *values])
+    tolerance = 500 * np.finfo(dtype).eps
+    for ours, twin in zip(*outcomes):
+        np.testing.assert_allclose(ours, twin, rtol=tolerance, atol=tolerance)
+
+
+@given(st.integers(1, 4), sizes, sizes, st.integers(0, 3), st.booleans(), dtypes)
+def test_alignment_kernels(V, R, N, mode, add, dtype):
+    stack, flat = (V, R, N), (V * R * N,)
+    assert_twins_agree("unfold_shifted", dtype, stack, flat, mode, 0.7)
+    assert_twins_agree("fold_update", dtype, stack, flat, flat, stack, mode, 0.7, add, 0.3, 1.9)
+    assert_twins_agree("subtract_signed", dtype, stack, stack, (R, N), 0.3)
+    assert_twins_agree("transpose_slices", dtype, (V, N, N))
+
+
+@given(st.integers(0, 9), sizes, st.booleans(), dtypes)
+def test_error_step_kernels(rank, N, update, dtype):
+    block = (rank, N)
+    assert_twins_agree("z_correction", dtype, block, block, (rank,), block, block, block, 0.7, 2.0)
+    assert_twins_agree("shifted_squares", dtype, block, block, 0.7, (N,))
+    assert_twins_agree("e_step", dtype, block, block, block, (N,), 0.7, update, (N,))
+
+
+def test_unfoldings_are_the_papers():
+    Z = np.arange(24.0).reshape(2, 3, 4)
+    for mode, expected in [(1, np.hstack(Z)), (2, np.vstack(Z)), (3, Z.reshape(2, -1))]:
+        unfolded = np.zeros(24)
+        compiled.unfold_shifted(Z, unfolded, mode, 1.0)
+        assert np.array_equal(unfolded.reshape(expected.shape), expected)
+
+
+def test_kernels_refuse_arrays_that_do_not_fit():
+    with pytest.raises(ValueError, match="size"):
+        compiled.unfold_shifted(np.zeros((2, 3, 3)), np.zeros(17), 1, 1.0)
+    with pytest.raises(ValueError, match="shape"):
+        compiled.shifted_squares(np.zeros((2, 3)), np.zeros((3, 3)), 1.0, np.zeros(3))

@@ -1,0 +1,116 @@
+"""The factored solvers against the equation-by-equation port, on inputs that strain each shortcut."""
+
+import runpy
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+from support import ROOT, make_views, relative_error, same_partition
+
+import mvsc_toolbox as mv
+from mvsc_toolbox.core.registry import get_method
+from mvsc_toolbox.core.scaling import unit_rows
+from mvsc_toolbox.ops import array_kernels, self_representation
+from mvsc_toolbox.ops.factor import factor_view
+
+baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
+
+SOLVERS = {
+    "released": ("lt_msc_matlab", (0.1,), "lt_msc", {"gamma": 0.1, "variant": "original"}),
+    "published": ("lt_msc_paper", (0.5,), "lt_msc", {"gamma": 0.5}),
+    "tmscdse": ("tmscdse", (3, 0.1, 1e-3, 1e-8), "tmscdse", {}),
+    "diverse": (
+        "tmscdse",
+        (3, 0.5, 0.05, 1e-5),
+        "tmscdse",
+        {"lam": 0.5, "beta": 0.05, "alpha": 1e-5},
+    ),
+}
+TENSOR_METHODS = ["lt_msc", "tmscdse", "t_svd_msc", "wtnnm"]
+
+
+def awkward_views(kind):
+    dims = {"narrow": (5, 9), "one": (30,)}.get(kind, (20, 150, 60))
+    views, _ = make_views(45, dims=dims, noise=0.4)
+    if kind == "duplicates":
+        views = [np.vstack([X, X[:3]]) for X in views]
+    if kind == "graded":
+        views = [X * np.logspace(0, -9, X.shape[1]) for X in views]
+    if kind == "repeated":
+        views[2] = views[1]
+    return [unit_rows(X) for X in views]
+
+
+@pytest.mark.parametrize("kind", ["mixed", "narrow", "one", "duplicates", "graded", "repeated"])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_equals_the_direct_port(solver, kind):
+    direct, arguments, method, params = SOLVERS[solver]
+    views = awkward_views(kind)
+    Z, passes = baseline[direct]([X.T for X in views], *arguments)
+    solution = get_method(method).solver(mv.Views(views), 3, **params)
+    assert solution.passes.n_iter == passes
+    assert relative_error(solution.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+
+
+@pytest.mark.parametrize("store", [np.asarray, csr_array])
+@pytest.mark.parametrize(("d", "rank"), [(8, 8), (90, 30), (90, 11), (20, 0)])
+def test_factor_finds_the_rank_and_restores_the_view(store, d, rank):
+    rng = np.random.default_rng(0)
+    X = (rng.standard_normal((30, rank)) * np.logspace(0, -8, rank)) @ rng.standard_normal(
+        (rank, d)
+    )
+    factor = factor_view(store(X))
+    assert len(factor.s) == rank
+    assert relative_error(factor.expand(factor.coordinates), X.T) < 1e-11
+
+
+@pytest.mark.parametrize("variant", ["corrected", "original"])
+@pytest.mark.parametrize("method", TENSOR_METHODS)
+def test_array_twins_run_the_same_solver(method, variant, monkeypatch):
+    views = awkward_views("mixed")
+    compiled = mv.cluster(views, 3, method, variant=variant)
+    monkeypatch.setattr(self_representation, "kernels_for", lambda xp: array_kernels)
+    twins = mv.cluster(views, 3, method, variant=variant)
+    assert twins.n_iter == compiled.n_iter
+    assert relative_error(twins.affinity, compiled.affinity) < 1e-8
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", TENSOR_METHODS)
+def test_float32_gives_the_same_partition(method):
+    views, _ = make_views(90, noise=0.3)
+    double, single = (mv.cluster(views, 3, method, dtype=t) for t in ("float64", np.float32))
+    assert single.variables["Z"].dtype == np.float32
+    assert same_partition(single.labels, double.labels)
+    assert relative_error(single.affinity, double.affinity) < 1e-2
+
+
+@pytest.mark.parametrize("method", TENSOR_METHODS)
+def test_the_constraint_holds_in_the_given_order(method):
+    views = awkward_views("mixed")
+    result = mv.cluster(views, 3, method)
+    Z, E = result.variables["Z"], result.variables["E"]
+    residual = np.vstack([X.T - X.T @ Z[:, :, v] for v, X in enumerate(views)])
+    assert result.converged
+    assert abs(residual - E).max() <= 1e-7
+
+
+def test_cheap_history_bounds_the_exact_one():
+    views = awkward_views("mixed")
+    cheap, exact = (mv.cluster(views, 3, "tmscdse", exact_history=e).history for e in (False, True))
+    for name in ("RE", "ME"):
+        assert np.all(exact[name] <= cheap[name] * (1 + 1e-9))
+        assert exact[name][-1] < 1e-7 < exact[name][0]
+
+
+@pytest.mark.parametrize("method", TENSOR_METHODS)
+def test_peak_memory_is_under_twelve_tensors_beyond_the_data(method):
+    views, _ = make_views(120, dims=(130, 125, 140))
+    mv.cluster([X[:20] for X in views], 3, method)  # imports
+    tracemalloc.start()
+    mv.cluster(views, 3, method)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    scaled_copy_and_error = 2 * sum(X.nbytes for X in views)
+    assert peak - scaled_copy_and_error < 12 * 8 * 120 * 120 * 3
