@@ -1,11 +1,14 @@
 """A reproduction's tables: ours beside the published scores, the lead, and the ablation."""
 
+import math
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from ..metrics import SIX_SCORES
+from ..plotting.style import SCORE_NAMES
 from .report import TUNED_NOTE, marked_title, score_table, signed
 from .rows import BY_TRUE_LABELS, Row
 from .study import ORDERS, Study
@@ -14,6 +17,8 @@ from .tables import Ranked, Table
 _ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
 _EXTENT_NAMES = {"full": "full", "small": "coarse", "medium": "coarse", "point": "one point"}
 _SHOWN = ("acc", "nmi")
+_MARGIN = 0.005
+_CLEARLY = f"Clearly means by more than {_MARGIN} and more than either standard deviation."
 
 
 @cache
@@ -33,7 +38,7 @@ def summary_tables(studies: Sequence[Study]) -> Iterator[Table]:
     """Yield the tables that state the outcome."""
     yield _protocol_table(studies)
     yield from map(_beside_published, studies)
-    if contested := [s for s in studies if s.own and _runner_up(s.comparison["shuffled"][:-1])]:
+    if contested := list(filter(_is_contested, studies)):
         yield _lead_table(contested)
     if ablated := [study for study in studies if study.ablation]:
         yield _ablation_table(ablated)
@@ -43,7 +48,8 @@ def score_tables(study: Study) -> Iterator[Table]:
     """Yield the six scores of the comparison and the ablation, in each order."""
     for kind, groups in (("", study.comparison), (" ablation", study.ablation)):
         for order, rows in groups.items():
-            yield score_table(rows, f"{study.source.name}{kind}, {_ORDER_NAMES[order]}")
+            caption = f"{study.source.name}{kind}, {_ORDER_NAMES[order]}"
+            yield score_table(rows, caption, [f"Grid: {_EXTENT_NAMES[study.extent]}."])
 
 
 def _protocol_table(studies: Sequence[Study]) -> Table:
@@ -52,14 +58,18 @@ def _protocol_table(studies: Sequence[Study]) -> Table:
         line = [study.source.name, str(study.source.data.n_samples), _EXTENT_NAMES[study.extent]]
         if row := study.own.get("shuffled"):
             values = (f"{k}: {', '.join(f'{x:g}' for x in v)}" for k, v in row.entry.grid.items())
-            chosen = [row.setting(row.chosen) for row in study.own.values()]
+            chosen = [
+                "failed" if point.error else ", ".join(f"{x:g}" for x in point.params.values())
+                for point in (own.chosen for own in study.own.values())
+            ]
             line += [str(len(row.points)), "; ".join(values), *chosen]
         body.append(line + [""] * (7 - len(line)))
     notes = [
         *studies[0].paper.notes,
         "The paper's method, and baselines that take a DFT along the samples, run as originally "
-        "defined, on the file's order and on one shuffled order. The other baselines are the "
-        "corrected variants, which order cannot affect, so they are solved once for both.",
+        "defined, on samples of unit length, in the file's order and in one shuffled order. The "
+        "other baselines are the corrected variants, which order cannot affect, so they are "
+        "solved once for both.",
     ]
     header = ["Data", "N", "Grid", "Points", "Values", "Chosen as stored", "Chosen shuffled"]
     return Table(f"Protocol, with up to {studies[0].repeats} runs of each fit", header, body, notes)
@@ -88,29 +98,43 @@ def _beside_published(study: Study) -> Table:
     return Table(caption, [*header, "Source"], body, notes)
 
 
+def _is_contested(study: Study) -> bool:
+    """Tell whether the paper's method and at least one baseline have scores in both orders."""
+    return bool(study.own) and all(
+        not own.chosen.error and any(not row.chosen.error for row in baselines)
+        for *baselines, own in study.comparison.values()
+    )
+
+
 def _lead_table(studies: Sequence[Study]) -> Table:
     title = studies[0].own["shuffled"].title
     claims = published()["leads"].get(studies[0].paper.method, {})
-    body, ahead = [], dict.fromkeys(ORDERS, 0)
+    body = []
     for study in studies:
-        claim = claims.get(study.source.name.lower())
-        line: list[str | Ranked] = [study.source.name]
-        line += [Ranked(signed(claim["acc"]) if claim else "")] if claims else []
-        for order, (*baselines, own) in study.comparison.items():
-            rival = _runner_up(baselines) or own
-            lead = own.chosen.mean("acc") - rival.chosen.mean("acc")
-            ahead[order] += _beats(own, rival)
-            line += [Ranked(signed(lead)), marked_title(rival)]
-        assert study.corrected is not None
-        line.append(Ranked(signed(study.corrected.chosen.mean("acc") - rival.chosen.mean("acc"))))
-        body.append(line)
-    header = ["Data", *["Claimed"] * bool(claims), "As stored", "Over", "Shuffled", "Over"]
-    verdict = (
-        f"{title} is clearly ahead on {ahead['stored']} of {len(studies)} data sets as stored, and "
-        f"on {ahead['shuffled']} shuffled."
+        claim = claims.get(study.source.name.lower(), {})
+        contests = [*study.own.items(), ("shuffled", study.corrected)]
+        for score in (score for score in SIX_SCORES if score == "acc" or score in claim):
+            line: list[str | Ranked] = [study.source.name, SCORE_NAMES[score]]
+            line += [Ranked(signed(claim.get(score, math.nan)))] * bool(claims)
+            for order, row in contests:
+                assert row is not None
+                rival = _best_baseline(study, order, score)
+                line += [Ranked(signed(row.chosen.mean(score) - rival.chosen.mean(score)))]
+                line += [marked_title(rival)] * (row is not study.corrected)
+            body.append(line)
+    stored, shuffled = (
+        sum(_beats(study.own[order], _best_baseline(study, order, "acc")) for study in studies)
+        for order in ORDERS
     )
-    notes = [verdict, _CLEARLY, "Corrected is that variant with its defaults, against the latter."]
-    caption = f"The lead of {title} in ACC over the best baseline"
+    notes = [
+        f"In ACC, {title} is clearly ahead on {stored} of {len(studies)} data sets as stored, and "
+        f"on {shuffled} shuffled.",
+        _CLEARLY,
+        "Corrected is the lead of that variant, with its defaults, over the shuffled baselines.",
+        *_tuned([row for study in studies for row in study.comparison["shuffled"]]),
+    ]
+    header = ["Data", "Score", *["Claimed"] * bool(claims), "As stored", "Over", "Shuffled", "Over"]
+    caption = f"The lead of {marked_title(studies[0].own['shuffled'])} over the best baseline"
     return Table(caption, [*header, "Corrected"], body, notes)
 
 
@@ -137,18 +161,14 @@ def _ablation_table(studies: Sequence[Study]) -> Table:
     return Table("Ablation: mean ACC", ["Data", "Order", *titles, "Holds"], body, notes)
 
 
-_MARGIN = 0.005
-_CLEARLY = f"Clearly means by more than {_MARGIN} and more than either standard deviation."
-
-
 def _beats(row: Row, rival: Row) -> bool:
     margin = max(_MARGIN, row.chosen.std("acc"), rival.chosen.std("acc"))
     return row.chosen.mean("acc") - rival.chosen.mean("acc") > margin
 
 
-def _runner_up(baselines: Sequence[Row]) -> Row | None:
-    working = [row for row in baselines if not row.chosen.error]
-    return max(working, key=lambda row: row.chosen.mean("acc"), default=None)
+def _best_baseline(study: Study, order: str, score: str) -> Row:
+    working = [row for row in study.comparison[order][:-1] if not row.chosen.error]
+    return max(working, key=lambda row: row.chosen.mean(score))
 
 
 def _mean(row: Row, score: str) -> str:

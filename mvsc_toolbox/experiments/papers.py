@@ -97,8 +97,8 @@ PAPERS = {
         history={},
         notes=(
             "LT-MSC is the released code with the paper's gamma for each data set.",
-            "We do not have the paper's feature files. The named sets use our own "
-            "intensity, LBP and Gabor views, so their scores compare with the paper's only roughly.",
+            "We do not have the paper's feature files. The named sets use our own intensity, LBP "
+            "and Gabor views, so their scores compare with the paper's only roughly.",
             "The paper tuned its baselines on each data set. Ours run with their defaults.",
         ),
     ),

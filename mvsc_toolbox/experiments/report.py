@@ -88,7 +88,7 @@ class Report:
         return tables.to_markdown(self.tables())
 
     def to_latex(self) -> str:
-        """Return the tables in LaTeX, for the packages booktabs and adjustbox."""
+        """Return the tables in LaTeX, for the packages booktabs and graphicx."""
         return tables.to_latex(self.tables())
 
     def to_csv(self, every_point: bool = False) -> str:
@@ -118,9 +118,10 @@ def score_table(rows: Sequence[Row], caption: str = "", notes: Sequence[str] = (
         for row, *scores in zip(rows, *columns)
     ]
     runs = sorted({len(row.chosen.cells) * row.chosen.cells[0].repeats for row in rows})
+    counts = " or ".join(map(str, runs))
     caption = (
         f"{caption or rows[0].dataset} (N = {data.n_samples}, {len(data.views)} views, "
-        f"{data.n_clusters} classes): mean ± std of {' or '.join(map(str, runs))} runs"
+        f"{data.n_clusters} classes): mean ± std of {counts} run{'s' * (counts != '1')}"
     )
     header = ["Method", *(SCORE_NAMES[score] for score in SIX_SCORES), "Time (s)", "Parameters"]
     return Table(caption, header, body, [*_notes(rows), *notes])
@@ -153,6 +154,8 @@ def _seconds(point: Point) -> Ranked:
 
 
 def _parameters(row: Row) -> str:
+    if row.chosen.error:
+        return ""
     how = row.chosen_by + (f" of {len(row.points)}" if len(row.points) > 1 else "")
     how = how.replace(f"{BY_TRUE_LABELS} of", "best of")
     return f"{how}: {setting}" if (setting := row.setting(row.chosen)) else how
@@ -165,9 +168,10 @@ def _order(row: Row) -> str:
 def _notes(rows: Sequence[Row], *, order: bool = True) -> list[str]:
     ways = {row.chosen_by for row in rows}
     notes = [TUNED_NOTE] * (BY_TRUE_LABELS in ways) + [_LABEL_FREE_NOTE] * ("label-free" in ways)
-    if order and (stored := [row.title for row in rows if _order(row) == "stored"]):
-        grouped = ", which is grouped by class" * is_grouped(rows[0].source.truth)
-        notes.append(f"Run on the file's order{grouped}: {'; '.join(stored)}.")
+    grouped = ", which is grouped by class" * is_grouped(rows[0].source.truth)
+    for kind, where in (("stored", f"in the file's order{grouped}"), ("shuffled", "shuffled")):
+        if order and (titles := [row.title for row in rows if _order(row) == kind]):
+            notes.append(f"Original variants, {where}: {'; '.join(titles)}.")
     for row in rows:
         if errors := [point.error for point in row.points if point.error]:
             notes.append(f"{row.title}: {len(errors)} of {len(row.points)} failed. {errors[0]}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from .entries import Entry, make_entry
 from .papers import Options, Paper, extent
@@ -56,25 +57,27 @@ class Study:
 
     def follow_up(self) -> None:
         """Plan the ablation, the sweep and the single views, at the chosen parameters."""
-        for order, row in self.own.items():
-            if row.chosen.error or (order == "stored" and self.extent == "point"):
-                continue
-            select = "best" if row.chosen_by == BY_TRUE_LABELS else None
-            chosen = row.chosen.params | {"select": select}
+        if not self.own or any(row.chosen.error for row in self.own.values()):
+            return
+        for order in ["shuffled"] if self.extent == "point" else ORDERS:
             reduced = [
-                self._original(self._entry(chosen | off | {"title": title}), order)
+                row
                 for title, off in self.paper.ablations.items()
+                for row in self._original(self._changed(order, title=title, **off), order)
             ]
             if order == "shuffled":
-                reduced += [self._rows(make_entry(options)) for options in self.paper.rivals]
+                reduced += [
+                    row for item in self.paper.rivals for row in self._rows(make_entry(item))
+                ]
             if reduced:
-                self.ablation[order] = [*(item for rows in reduced for item in rows), row]
-            if order == "shuffled" and self.extent != "point":
-                self.views = self._original(self._entry(chosen | {"views": "each"}), order)
-            swept = self.paper.sweep.keys() <= row.entry.axes.keys()
-            if order == "shuffled" and self.extent in ("small", "full") and not swept:
-                title = {"title": f"{row.title} sweep"}
-                self.sweeps = self._original(self._entry(chosen | self.paper.sweep | title), order)
+                self.ablation[order] = [*reduced, self.own[order]]
+        if self.extent != "point":
+            self.views = self._original(self._changed("shuffled", views="each"), "shuffled")
+        whole, sweep = self.own["shuffled"], self.paper.sweep
+        if self.extent in ("small", "full") and not sweep.keys() <= whole.entry.axes.keys():
+            entry = self._changed("shuffled", title=f"{whole.title} sweep", **sweep)
+            corrected = self._entry({"title": f"{entry.title} (corrected)", **sweep})
+            self.sweeps = self._original(entry, "shuffled") + self._rows(corrected)
 
     def rows(self) -> list[Row]:
         """Return every row planned so far, once."""
@@ -84,6 +87,12 @@ class Study:
 
     def _entry(self, options: Options) -> Entry:
         return make_entry({"method": self.paper.method, **options})
+
+    def _changed(self, order: str, **changes: Any) -> Entry:
+        """Return the paper's method at its chosen parameters, still marked if they were tuned."""
+        row = self.own[order]
+        select = "best" if row.chosen_by == BY_TRUE_LABELS else None
+        return self._entry({**row.chosen.params, "select": select, **changes})
 
     def _original(self, entry: Entry, order: str) -> list[Row]:
         return self._rows(entry.audited(order, self.source.data.precomputed))

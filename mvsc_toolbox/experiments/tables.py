@@ -55,7 +55,7 @@ class Table:
         return f"### {_markdown(self.caption)}\n\n{body}\n\n{notes}".rstrip()
 
     def to_latex(self) -> str:
-        """Return a float that needs the packages booktabs and adjustbox."""
+        """Return a float that needs the packages booktabs and graphicx."""
         marks = ("{}", r"\textbf{{{}}}", r"\underline{{{}}}")
         header, *body = (" & ".join(line) + r" \\" for line in self._padded(_latex, marks))
         columns = "".join(
@@ -68,11 +68,10 @@ class Table:
             r"\centering",
             rf"\caption{{{_latex(self.caption)}}}",
             r"\smallskip",
-            r"\begin{adjustbox}{max width=\linewidth}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{columns}}}",
             *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
-            r"\end{adjustbox}",
+            r"\end{tabular}}",
             rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {_latex(' '.join(notes))}}}",
             r"\end{table*}",
         ]
@@ -110,7 +109,7 @@ def to_markdown(tables: Iterable[Table]) -> str:
 def to_latex(tables: Iterable[Table]) -> str:
     r"""Return several tables as one text for \input."""
     floats = (table.to_latex() for table in tables)
-    return "\n\n".join([r"% Needs \usepackage{booktabs,adjustbox}", *floats]) + "\n"
+    return "\n\n".join([r"% Needs \usepackage{booktabs,graphicx}", *floats]) + "\n"
 
 
 def write_files(folder: Path, texts: Mapping[str, str]) -> None:

@@ -1,0 +1,80 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from mvsc_toolbox.cli.main import main
+
+PLAN = """
+datasets = ["../noisy.mat"]
+repeats = 2
+select = "best"
+out = "here"
+n_jobs = 1
+
+[[methods]]
+method = "coreg_centroid"
+lam = [0.01, 0.5]
+numiter = [1, 2]
+"""
+
+
+def mvsc(line):
+    return main(["benchmark", *line.split(), "--jobs", "1"])
+
+
+def records(folder):
+    with Path(folder, "grid.csv").open(encoding="utf-8") as file:
+        return [line | {"seconds": ""} for line in csv.DictReader(file)]
+
+
+@pytest.mark.parametrize(
+    "form", [PLAN, "\ufeff" + PLAN.replace("\n", "\r\n")], ids=["plain", "windows"]
+)
+def test_a_plan_and_flags_give_the_same_scores(data_file, capsys, form):
+    Path("plans").mkdir()
+    Path("plans/plan.toml").write_bytes(form.encode())
+    assert mvsc("plans/plan.toml") == 0
+    printed = capsys.readouterr()
+    assert "best of 4" in printed.out and "4/4 fits" in printed.err and "left" in printed.err
+    flags = "--grid coreg_centroid.lam=0.01,0.5 --grid numiter=1,2 --repeats 2 --select best"
+    assert mvsc(f"noisy.mat --methods coreg_centroid {flags}") == 0
+    assert records("plans/here") == records("mvsc-results")
+
+    assert mvsc("plans/plan.toml --repeats 1 --set lam=0.1 --out other") == 0
+    assert [(line["runs"], line["parameters"]) for line in records("other")] == [
+        ("1", "lam=0.1, numiter=1"),
+        ("1", "lam=0.1, numiter=2"),
+    ]
+
+
+def test_figures_are_written(data_file):
+    grid = "--grid lt_msc.gamma=0.1,1 --grid lt_msc.growth=2,3 --grid lt_msc.views=each"
+    assert mvsc(f"noisy.mat --methods lt_msc,awp {grid} --repeats 1 --figures --quiet") == 0
+    drawn = {file.stem for file in Path("mvsc-results/figures").glob("*.pdf")}
+    kinds = "affinity convergence embedding views sensitivity_gamma sensitivity_gamma_growth"
+    assert drawn >= {"noisy_comparison", *(f"noisy_lt-msc_{kind}" for kind in kinds.split())}
+
+
+def test_a_failed_fit_sets_the_status(data_file, capsys):
+    assert mvsc("noisy.mat --methods lt_msc --grid gamma=-1,1 --repeats 1") == 1
+    printed = capsys.readouterr()
+    assert "failed: LT-MSC on noisy (gamma=-1)" in printed.err and "gamma=1" in printed.out
+
+
+@pytest.mark.parametrize(
+    ("plan", "flags", "message"),
+    [
+        ("repeats = ", "", "not valid TOML"),
+        ("repeat = 3", "", "Did you mean 'repeats'"),
+        ("order_audit = 'no'", "", "Write true or false"),
+        ("methods = ['spc']", "", "no datasets"),
+        ("datasets = 'noisy.mat'", "", "no methods"),
+        ("datasets = 'noisy.mat'", "--methods spc --grid gmc.lam=1", "METHOD.NAME=V1,V2"),
+        ("datasets = 'noisy.mat'", "--methods spc gmc --grid lam=1", "METHOD.NAME=V1,V2"),
+    ],
+)
+def test_a_bad_plan_gets_a_message(capsys, plan, flags, message):
+    Path("plan.toml").write_text(plan)
+    assert mvsc(f"plan.toml {flags}") == 1
+    assert message in capsys.readouterr().err
