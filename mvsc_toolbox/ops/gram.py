@@ -4,21 +4,25 @@ from ..core.arrays import Array, Matrix, namespace, to_dense
 from .accuracy import gram_limit
 
 
-def gram_svd(A: Matrix, resolve: float = 0.0) -> tuple[Array, Array]:
-    """Return the left singular vectors and the singular values of `A`, about ascending.
+def gram_svd(A: Matrix, above: float | None = None) -> tuple[Array, Array]:
+    """Return left singular vectors and values of `A`, about ascending: all, or those `above`.
 
-    Squaring blurs values far below the largest. If values as small as `resolve` matter, the
-    blurred ones are computed again from their own part of `A`.
+    Squaring blurs values far below the largest. If such values are wanted, they are computed
+    again from their own part of `A`.
     """
     xp = namespace(A)
-    squares, U = xp.linalg.eigh(to_dense(A @ A.T))
+    gram = to_dense(A @ A.T)
+    if above is not None and xp.linalg.norm(gram) <= above**2:
+        return gram[:, :0], gram[0, :0]
+    squares, U = xp.linalg.eigh(gram)
+    del gram
     s = xp.sqrt(xp.maximum(squares, 0))
     largest = float(s[-1])
-    if max(resolve, float(s[0])) < gram_limit(s) * largest:
+    if max(above or 0, float(s[0])) < gram_limit(s) * largest:
         # Cut well above the blur, where the two parts' vectors are still cleanly apart.
         count = int((s < largest * float(xp.finfo(s.dtype).eps) ** 0.25).sum())
         tail = (A.T @ U[:, :count]).T
         squares, rotation = xp.linalg.eigh(tail @ tail.T)
         U[:, :count] = U[:, :count] @ rotation
         s[:count] = xp.sqrt(xp.maximum(squares, 0))
-    return U, s
+    return (U, s) if above is None else (U[:, s > above], s[s > above])

@@ -32,11 +32,9 @@ def svt(A: Array, tau: float, out: Array | None = None) -> Array:
         out[...] = 0 if size <= tau else A
         return out
     wide = A.shape[0] <= A.shape[1]
-    U, s = gram_svd(A if wide else A.T, resolve=tau)
-    kept = s > tau
-    half = U = U[:, kept]
-    half *= xp.sqrt(column_scales(s[kept], tau))
-    if half.shape[1] * (4 * max(A.shape) - len(U)) < 2 * A.size:  # two thin products are cheaper
+    half, s = gram_svd(A if wide else A.T, above=tau)
+    half *= xp.sqrt(column_scales(s, tau))
+    if half.shape[1] * (4 * max(A.shape) - len(half)) < 2 * A.size:  # two thin products are cheaper
         factors = (half, half.T @ A) if wide else (A @ half, half.T)
     else:
         factors = (half @ half.T, A) if wide else (A, half @ half.T)
