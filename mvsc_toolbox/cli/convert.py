@@ -27,7 +27,7 @@ def add_parser(subparsers: Any) -> None:
         nargs=2,
         type=int,
         metavar=("HEIGHT", "WIDTH"),
-        help="size of a pixel matrix's images (default: square), or to resize a folder's to (64 64)",
+        help="of a pixel matrix's images (default: square), or to resize a folder's to (64 64)",
     )
     parser.add_argument("--mat-version", choices=("7", "7.3"), help="default: 7 if it fits")
     parser.set_defaults(run=run)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..core.loop import Passes, Progress
@@ -13,13 +13,21 @@ def progress_bar(title: str) -> Iterator["Progress"]:
     """Yield a callback for ``cluster(progress=...)`` that draws on standard error."""
     from tqdm import tqdm
 
-    with tqdm(desc=title, unit="pass", leave=False, dynamic_ncols=True) as bar:
+    bars: list[Any] = []  # the bar of the running loop, if there is one
 
-        def show(passes: "Passes") -> None:
-            if passes.n_iter == 1:  # a method may run several loops
-                bar.reset(total=passes.max_iter)
-            measures = {name: f"{values[-1]:.1e}" for name, values in passes.history.items()}
-            bar.set_postfix(measures, refresh=False)
-            bar.update(passes.n_iter - bar.n)
+    def show(passes: "Passes") -> None:
+        if passes.n_iter == 1 or not bars:
+            close()
+            bars.append(tqdm(desc=title, total=passes.max_iter, unit="pass", leave=False))
+        measures = {name: f"{values[-1]:.1e}" for name, values in passes.history.items()}
+        bars[0].set_postfix(measures, refresh=False)
+        bars[0].update(passes.n_iter - bars[0].n)
 
+    def close() -> None:
+        while bars:
+            bars.pop().close()
+
+    try:
         yield show
+    finally:
+        close()

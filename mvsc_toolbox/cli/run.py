@@ -3,8 +3,12 @@
 import argparse
 import ast
 import json
+import signal
 import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,7 +35,7 @@ def add_parser(subparsers: Any) -> None:
         "--n-clusters",
         dest="k",
         type=int,
-        help="number of clusters (default: the number of classes; without labels auto estimates it)",
+        help="number of clusters (default: that of the classes; without labels, auto's estimate)",
     )
     parser.add_argument(
         "--set",
@@ -98,7 +102,7 @@ def timed_cluster(
     from ..pipeline import cluster
 
     start = time.perf_counter()
-    with progress_bar(method) as progress:
+    with _stopping_at_once(), progress_bar(method) as progress:
         result = cluster(data.views, k, method, progress=progress, **options)
     return result, time.perf_counter() - start
 
@@ -117,6 +121,8 @@ def parse_setting(setting: str) -> tuple[str, Any]:
     if not (name and equals and text):
         raise ValueError(f"--set {setting} is not of the form name=value, such as lam=0.1.")
     name = {"lambda": "lam", "seed": "random_state"}.get(name, name)
+    if name == "normalize":  # its "none" is a choice
+        return name, text
     try:
         return name, _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
     except (ValueError, SyntaxError):
@@ -127,6 +133,20 @@ def check_not_input(out: Path, inputs: list[str]) -> None:
     """Raise ValueError if writing `out` would destroy one of the files being read."""
     if out.exists() and any(Path(file).exists() and out.samefile(file) for file in inputs):
         raise ValueError(f"{out} is also the input, which would be lost. Choose another name.")
+
+
+@contextmanager
+def _stopping_at_once() -> Iterator[None]:
+    """Let Ctrl-C end the process, where no file is open: Python would wait for LAPACK to return."""
+    ordinary = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not ordinary or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _check_output(out: Path, inputs: list[str]) -> None:

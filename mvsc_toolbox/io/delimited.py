@@ -19,7 +19,11 @@ _MISSING = {"", "na", "n/a", "nan", "null", "none", "-", "?", "#n/a"}
 _NUMBER = re.compile(
     r"[-+−]?(\d[\d.,'’ \xa0\u202f]*|[.,]\d+)([eE][-+−]?\d+)?|[-+]?inf(inity)?", re.I
 )
+_FORMATTED = re.compile(r"\W*\d[\d., ]*\W*")  # 12%, (3.5), $4: faulty numbers, not names
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
+ID_TITLE = re.compile(
+    r"(sample|row|subject|doc|image|file)?[ _.]?(id|index|name|no\.?)|unnamed: 0|#", re.I
+)
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -51,8 +55,13 @@ class Table:
 
     def is_text(self, column: int) -> bool:
         """Tell whether a column holds mostly words, not numbers with a few faults."""
-        some = self.cells[:: max(1, len(self.cells) // 10), column]
-        return 2 * sum(map(_is_word, some)) > len(some)
+        filled = [cell for cell in self.cells[:50, column] if cell] or [
+            *filter(None, self.cells[:, column])
+        ]
+        some = filled[:: max(1, len(filled) // 8)]
+        return 2 * sum(_is_word(cell) and not _FORMATTED.fullmatch(cell) for cell in some) > len(
+            some
+        )
 
     def numbers(self, columns: list[int], decimal: str | None) -> Array:
         """Return columns as float64, or raise ValueError that names the first bad cell."""
@@ -86,7 +95,7 @@ class Table:
     def _decimal_mark(self, text: str) -> str:
         """Infer the mark from the cells that can be read in only one way."""
         marks = [mark for mark in ".," if mark in text]
-        if not marks or (marks == ["."] and self.delimiter != ";"):
+        if not marks or (marks == ["."] and self.delimiter in ", "):
             return "."
         for mark in marks:
             # Not a thousands mark: other than 3 digits follow, or no valid group comes before.
@@ -96,6 +105,8 @@ class Table:
             return both[1] or both[2]
         if repeated := re.search(r"([.,])\d{3}\1", text):
             return ",."[repeated[1] == ","]
+        if len(marks) == 1 and not re.search(r"(?m)^[-+−]?\d+$", text):
+            return marks[0]  # written with three decimals throughout
         example = re.findall(r"\S*[.,]\S*", text)[0]
         raise ValueError(
             f"{self.name}: in numbers such as {example!r} the mark could set off decimals or "
@@ -110,7 +121,7 @@ def read_table(path: Path) -> Table:
     if "\0" in text:
         raise ValueError(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.")
     lines = [
-        "" if re.match(r"sep=.$|[#%](?![,;\t|]|N/A)", line) else line
+        "" if re.match(r"sep=.$|[#%]+( |$)", line) else line
         for line in text.rstrip("\x1a").split("\n")
     ]
     delimiter = _delimiter(lines)
@@ -164,30 +175,47 @@ def _split_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
     columns = list(zip(*(cells + [""] * (max(map(len, later)) - len(cells)) for cells in later)))
     used = [c for c, cells in enumerate(columns) if any(cells)]
     numeric = [c for c in used if 2 * sum(map(_is_word, columns[c])) <= len(later)]
+    later_words = {
+        cell for _, cells in rows[5:] for c in set(used) - set(numeric) for cell in cells[c : c + 1]
+    }
 
     def is_data(cells: list[str]) -> bool:
+        words = [cell for c, cell in enumerate(cells) if c not in numeric]
+        if any(map(_is_title, set(words) - later_words)):
+            return False
+        full = sum(map(bool, cells)) >= min(sum(map(bool, row)) for row in later)
+        if not numeric:  # only words: other titles are found later, by the count of samples
+            return full
         values = [cell for c in numeric for cell in cells[c : c + 1] if cell]
-        if not numeric:  # only words: a title is told by its name, here, or by the count, later
-            return not any(map(has_label_name, cells)) and sum(map(bool, cells)) >= len(used)
-        return 2 * sum(map(_is_word, values)) < len(values)
+        if not any(map(_NUMBER.fullmatch, values)):  # titles or units, unless all are missing
+            return bool(values) and all(cell.lower() in _MISSING - {"-"} for cell in values)
+        return 2 * sum(map(_is_word, values)) < len(values) + full
 
     start = next((i for i, (_, cells) in enumerate(rows) if is_data(cells)), 0)
     if not numeric:
         titled = [i + 1 for i, (_, cells) in enumerate(rows[:5]) if not is_data(cells)]
         start = titled[-1] if titled and titled[-1] < len(rows) else 0
-    elif start + 1 < len(rows) and _is_count(rows[start][1], later):
+    elif start + 1 < len(rows) and _is_numeric_header(rows[start][1], later):
         start += 1
     # Of the lines above the data, the titles are the fullest: others are captions or units.
     above = [cells for _, cells in rows[:start]]
     return max(reversed(above), key=_header_merit, default=[]), rows[start:]
 
 
+def _is_title(cell: str) -> bool:
+    """Tell "class" and "id" from the values "class1" and "y"."""
+    named = has_label_name(cell) and len(cell) > 1 and not re.search(r"\d", cell)
+    return named or ID_TITLE.fullmatch(cell) is not None
+
+
 def _header_merit(cells: list[str]) -> tuple[bool, int]:
     return any(map(has_label_name, cells)), len(set(cells) - {""})
 
 
-def _is_count(cells: list[str], later: list[list[str]]) -> bool:
-    """Tell whether a row is 0, 1, 2, ... or 1, 2, 3, ...: the titles that pandas writes."""
+def _is_numeric_header(cells: list[str], later: list[list[str]]) -> bool:
+    """Tell whether a row of numbers is titles, such as the 0, 1, 2, ... that pandas writes."""
+    if not cells[0] and all(row[0] for row in later) and _is_word(later[0][0]):
+        return all(cells[1:])  # an empty corner above row names
     counted = [cell for cell in cells if cell and not _is_word(cell)]
     runs = [[str(first + i) for i in range(len(counted))] for first in (0, 1)]
     if counted not in runs or cells in later:

@@ -37,7 +37,7 @@ def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> N
         write_mat(path, {"X": list(data.views), **extras}, version)
         return
     check_unpacked(sum(8 * X.shape[0] * X.shape[1] for X in data.views if is_sparse(X)), path)
-    arrays = {f"X{v + 1}": to_dense(view) for v, view in enumerate(data.views)}
+    arrays: dict[str, Any] = {f"X{v + 1}": to_dense(view) for v, view in enumerate(data.views)}
     with atomic_path(path) as temporary, temporary.open("wb") as file:
         np.savez_compressed(file, **arrays, **extras)
 

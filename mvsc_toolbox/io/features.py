@@ -41,7 +41,8 @@ def extract_features(images: Any, image_shape: tuple[int, int] | None = None) ->
         and 6724 Gabor magnitudes. A folder's subfolders give its labels.
     """
     shape = None if image_shape is None else check_image_shape(image_shape)
-    name, labels, files = "images", None, []
+    name, labels = "images", None
+    files: list[str] = []
     if isinstance(images, str | os.PathLike):
         folder = Path(images).expanduser()
         stack, labels, files = read_folder(folder, shape or FOLDER_SHAPE)

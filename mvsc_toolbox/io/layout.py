@@ -88,7 +88,11 @@ def infer_dataset(
         if (label_name := choose_labels(fitting)) is not None:
             data = data.with_labels(tidy_labels(fitting[label_name], label_name), label_name)
     if views is None:
-        _warn_of_unused(variables, data, possible, {*unusable} if labels is False else set())
+        if labels is None and data.labels is not None:
+            declined = {name for name in found if same_partition(found[name], data.labels)}
+        else:
+            declined = {*possible, *unusable} if labels is not None else set()
+        _warn_of_unused(variables, data, declined)
     return data
 
 
@@ -203,31 +207,29 @@ def _loose(variables: Variables, not_views: set[str], lengths: set[int]) -> Iter
 
 
 def _all_equal(arrays: Mapping[str, Matrix], these: list[str], those: list[str]) -> bool:
-    def equal(a: Matrix, b: Matrix) -> bool:
-        return any(a.shape == c.shape and not (a != c).sum() for c in (b, b.T))
-
     return len(these) == len(those) and all(
-        equal(arrays[a], arrays[b]) for a, b in zip(these, those)
+        _equal(arrays[a], arrays[b]) for a, b in zip(these, those)
     )
 
 
-def _warn_of_unused(
-    variables: Variables, data: Dataset, possible: Mapping[str, Array], ignored: set[str]
-) -> None:
+def _equal(a: Matrix, b: Matrix) -> bool:
+    """Tell whether `a` is a copy of `b` or of its transpose."""
+    return any(a.shape == c.shape and not (a != c).sum() for c in (b, b.T))
+
+
+def _warn_of_unused(variables: Variables, data: Dataset, declined: set[str]) -> None:
     """Name whatever has about one row per sample and became neither a view nor the labels."""
-    used = {*data.view_names, *ignored, data.label_name}
+    used = {*data.view_names, *declined, data.label_name}
     for _, groups in variables.readings.values():
         sliced = {name for group in groups for name in variables.groups[group]}
         used |= sliced if sliced & used else set()
-    used |= {
-        n for n, v in possible.items() if data.labels is None or same_partition(v, data.labels)
-    }
     n = data.n_samples
     unused = [
         name
         for name, array in variables.arrays.items()
         if name not in used
         and is_numeric(array)
+        and not any(_equal(array, view) for view in data.views)
         and (max(array.shape) >= n / 2 if is_matrix(array) else n in array.shape)
     ]
     unread = [name for name, (shape, groups) in variables.readings.items() if not groups]

@@ -115,7 +115,7 @@ def _labels_in(path: Path, decimal: str | None) -> Array:
         return read_label_file(path, decimal)
     arrays = Variables(_read_arrays(path)).arrays
     if len(arrays) == 1:
-        return read_labels(*arrays.values(), path.name)
+        return read_labels(next(iter(arrays.values())), path.name)
     found = find_labels(arrays)
     if (name := choose_labels(found)) is None:
         raise ValueError(f"{path.name} holds no vector of labels.")

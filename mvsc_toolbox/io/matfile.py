@@ -64,9 +64,9 @@ def write_mat(path: PathLike, variables: Mapping[str, Any], version: str | None 
             with temporary.open("wb") as file:
                 savemat(file, stored, long_field_names=True, do_compression=True, oned_as="column")
         else:
-            from matio import save_to_mat
-
-            save_to_mat(str(temporary), stored, version="v7.3", oned_as="col")
+            _matio().save_to_mat(str(temporary), stored, version="v7.3", oned_as="col")
+            with temporary.open("r+b") as file:
+                file.write(b"MATLAB 7.3")  # mat-io's banner says 5.0, and some tools go by it
 
 
 def stray_bytes(path: PathLike) -> int:
@@ -152,15 +152,12 @@ def _read_v7(path: Path, order: str) -> dict[str, Any]:
         variables = loadmat(intact if stray else file)
     if "__function_workspace__" in variables and "None" in variables:
         # Strings, categoricals and tables are objects, which SciPy leaves undecoded.
-        from matio import load_from_mat
-
-        return load_from_mat(str(path))
+        return _matio().load_from_mat(str(path))
     return variables
 
 
 def _read_v73(path: Path) -> dict[str, Any]:
     import h5py
-    from matio import load_from_mat
 
     sizes = []
 
@@ -172,7 +169,13 @@ def _read_v73(path: Path) -> dict[str, Any]:
     with h5py.File(path, "r") as file:
         file.visititems(measure)
     check_unpacked(sum(sizes), path.name)
-    return load_from_mat(str(path), spmatrix=False)
+    return _matio().load_from_mat(str(path), spmatrix=False)
+
+
+def _matio() -> Any:
+    with warnings.catch_warnings(action="ignore"):  # it sets an option that pandas deprecates
+        import matio
+    return matio
 
 
 def _is_cell(value: Any) -> bool:

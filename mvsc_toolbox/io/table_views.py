@@ -1,6 +1,8 @@
 """A data set from one CSV or TSV file per view."""
 
 import re
+import unicodedata
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,12 +12,10 @@ import numpy as np
 
 from ..core.arrays import Array
 from .dataset import Dataset
-from .delimited import Table, read_table
+from .delimited import ID_TITLE, Table, read_table
 from .labels import choose_labels, find_labels, has_label_name, read_labels, tidy_labels
 from .layout import as_views
 from .orientation import find_sample_axes
-
-_ID_TITLE = re.compile(r"(sample|row|subject|doc|image)?[ _.]?(id|index|name|no\.?)|unnamed: 0|#")
 
 
 @dataclass
@@ -61,14 +61,14 @@ def load_tables(
     found = {name: vector for sheet in sheets for name, vector in sheet.labels.items()}
     if not isinstance(labels, str | int | Path | None):
         found = {"given": read_labels(labels, "labels")}
-    lengths = {len(vector) for vector in found.values()}
+    lengths = {len(v) - cut for v in found.values() for cut in range(_titles(v) + 1)}
     heights = {len(view) for view in views.values()}
     widths = {view.shape[1] for view in views.values()}
     if sample_axis is None and len(heights) == 1 and (heights & lengths or not widths & lengths):
         sample_axis = 0
-    elif sample_axis is None and not lengths and max(heights) - min(heights) <= max(heights) / 10:
+    elif sample_axis is None and not all(lengths & set(view.shape) for view in views.values()):
         raise ValueError(
-            f"The files differ in their number of rows: "
+            "The files differ in their number of rows: "
             f"{', '.join(f'{len(view)} in {name}' for name, view in views.items())}. Every view "
             "needs every sample. If the samples are the columns, pass sample_axis=1."
         )
@@ -76,8 +76,8 @@ def load_tables(
     rows = {name: view.T if axis else view for (name, view), axis in zip(views.items(), axes)}
     data = Dataset(as_views(rows, precomputed), view_names=list(rows), sample_axes=axes)
     data.notes = [note for sheet in sheets for note in sheet.notes]
-    ids = next((sheet.ids for sheet in sheets if sheet.ids is not None), [])
-    data.sample_names = list(ids) if len(ids) == data.n_samples else []
+    ids: list[str] = next((sheet.ids.tolist() for sheet in sheets if sheet.ids is not None), [])
+    data.sample_names = ids if len(ids) == data.n_samples else []
     if labels is False or not found:
         return data
     found = {name: fit_labels(vector, data.n_samples, name) for name, vector in found.items()}
@@ -92,15 +92,27 @@ def read_label_file(path: Path, decimal: Any = None) -> Array:
 
 
 def fit_labels(labels: Array, n: int, name: str) -> Array:
-    """Return N labels, without the title that a column of words may have."""
-    if len(labels) == n + 1 and labels.dtype.kind == "U" and labels[0] not in labels[1:]:
-        return labels[1:]
+    """Return N labels, without the titles that a column of words may have."""
+    if 0 < len(labels) - n <= _titles(labels):
+        return labels[-n:]
     if len(labels) != n:
         raise ValueError(
             f"{name} has {len(labels)} labels but the views have {n} samples. Give one label per "
             "sample, with no empty lines among them and no notes above or below."
         )
     return labels
+
+
+def _titles(labels: Array) -> int:
+    """Count the first few entries that could be titles: words that never recur."""
+    count = 0
+    while (
+        labels.dtype.kind == "U"
+        and count < min(3, len(labels))
+        and labels[count] not in labels[count + 1 :]
+    ):
+        count += 1
+    return count
 
 
 def _is_label_file(path: Path, decimal: Any) -> bool:
@@ -142,14 +154,23 @@ def _sort_columns(table: Table, wanted: Any, decimal: Any, label_file: bool = Fa
             words.append(c)
         else:
             features.append(c)
-    if len(words) == 1 and not sheet.labels and wanted is None:
-        sheet.labels[f"{table.title(words[0])} of {table.name}"] = _label_column(table, *words, ".")
-    elif words and not (sheet.labels and label_file):
-        raise ValueError(
-            f"{table.name} has words or labels in {', '.join(map(table.title, words[:5]))}, such "
-            f"as {table.cells[0, words[0]]!r}. Features must be numbers: remove or encode them, "
-            "and name the label column with labels=."
+    filled = [c for c in words if 2 * np.count_nonzero(table.cells[:, c]) > n]
+    if filled and not sheet.labels and wanted is None:
+        if len(filled) > 1:
+            raise ValueError(
+                f"{table.name} has words in {', '.join(map(table.title, filled[:5]))}, such as "
+                f"{table.cells[0, filled[0]]!r}. Name the column of classes with labels=, and "
+                "encode as numbers those that are features."
+            )
+        words.remove(c := filled[0])
+        sheet.labels[f"{table.title(c)} of {table.name}"] = _label_column(table, c, decimal)
+    if words and not label_file:
+        titles = ", ".join(map(table.title, words))
+        warnings.warn(
+            f"Not used, as features must be numbers: {titles} of {table.name}.", stacklevel=4
         )
+    if table.lines[0] > 1 and not label_file:
+        sheet.notes.append(f"the data of {table.name} start at line {table.lines[0]}")
     if features:
         sheet.features = table.numbers(features, decimal)
     if len(features) > 1 and not sheet.labels and wanted is None and not label_file:
@@ -168,29 +189,30 @@ def _label_column(table: Table, column: int, decimal: Any) -> Array:
     cells = table.cells[:, column]
     if all(re.fullmatch(r"[-+]?\d+([.,]\d*)?([eE][-+]?\d+)?", cell) for cell in set(cells)):
         return table.numbers([column], decimal).ravel()
-    labels = cells.astype(str)
-    spellings = {" ".join(label.casefold().split()): label for label in set(cells)}
-    for label in sorted(set(cells) - set(spellings.values())):
-        if len(label) > 1:  # a and A are two classes of letters
+    tidy = {cell: " ".join(unicodedata.normalize("NFKC", cell).split()) for cell in set(cells)}
+    spellings: dict[str, str] = {}
+    for label in sorted(set(tidy.values())):
+        other = spellings.setdefault(label.casefold().rstrip(".,;"), label)
+        if other != label and len(label) > 1:  # a and A are two classes of letters
             raise ValueError(
-                f"{table.name} has both {label!r} and "
-                f"{spellings[' '.join(label.casefold().split())]!r} as labels. Spell each class in "
+                f"{table.name} has both {other!r} and {label!r} as labels. Spell each class in "
                 "one way, or number the classes."
             )
+    labels = np.array([tidy[cell] for cell in cells])
     return np.where(np.isin(labels, ["NA", "N/A", "#N/A", "NaN", "nan", "NULL"]), "", labels)
 
 
 def _is_identifier(table: Table, column: int, label_file: bool) -> bool:
     """Tell whether a column names the rows: distinct words, or numbers titled or run as ids."""
     title = table.header[column].lower()
-    titled = _ID_TITLE.fullmatch(title) is not None
+    titled = ID_TITLE.fullmatch(title) is not None
     if not (titled or column == 0 or table.is_text(column)):
         return False
     cells = table.cells[:, column].tolist()
     if len(set(cells)) < len(cells) or len(cells) < 2:
         return False
     if titled or table.is_text(column):
-        return True
+        return all(cells)
     if not all(map(str.isdigit, cells)):
         return False
     counts = cells in ([str(first + i) for i in range(len(cells))] for first in (0, 1))

@@ -60,8 +60,8 @@ def check_not_masked(variables: Variables, names: list[str]) -> None:
     views = [variables.arrays[name] for name in names]
     for name, marks in _per_view_marks(variables, names).items():
         for n in set.intersection(*(set(view.shape) for view in views)):
-            present = [_as_mask(mark, n) for mark in marks]
-            if any(mask is None for mask in present) or np.all(present) or not np.any(present):
+            present = [mask for mark in marks if (mask := _as_mask(mark, n)) is not None]
+            if len(present) < len(marks) or np.all(present) or not np.any(present):
                 continue
             filled = [(view != 0).sum(axis=int(view.shape[0] == n)) > 0 for view in views]
             if np.array_equal(filled, present) or np.array_equal(filled, np.logical_not(present)):

@@ -1,0 +1,174 @@
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import make_views, same_partition
+
+import mvsc_toolbox as mv
+from mvsc_toolbox.cli.main import main
+from mvsc_toolbox.cli.run import parse_setting
+from mvsc_toolbox.io.matfile import write_mat
+
+VIEWS, Y = make_views()
+
+
+@pytest.fixture
+def mvsc(tmp_path, monkeypatch, capsys):
+    """Run a command line in a folder with toy.mat; return its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+    write_mat("toy.mat", {"X": [view.T for view in VIEWS], "gt": Y + 1})
+    return lambda line: (main(line.split()), *capsys.readouterr())
+
+
+def test_run_reports_and_saves(mvsc):
+    status, out, err = mvsc("run toy.mat --method lt_msc --set gamma=0.5 --seed 3 --out r.mat")
+    assert status == 0 and "lt_msc:" in err
+    assert "X{2}: 60 x 20, stored with samples in columns" in out
+    assert "ACC 1.0000  NMI 1.0000  ARI 1.0000  F 1.0000  Precision 1.0000  Recall 1.0000" in out
+    result = mv.load_result("r.mat")
+    assert (result.params["gamma"], result.random_state) == (0.5, 3)
+
+
+def test_json_is_all_of_standard_output(mvsc):
+    _, out, err = mvsc("run toy.mat -m lt_msc --json --out r.mat --mat-version 7.3")
+    content = json.loads(out)
+    assert content["labels"] == mv.cluster(VIEWS, 3, "lt_msc").labels.tolist()
+    assert content["scores"] == mv.evaluate(Y, content["labels"])
+    assert "60 samples" in err
+
+
+def test_without_labels_auto_estimates_k_and_prints_the_clusters(mvsc):
+    _, out, _ = mvsc("run toy.mat --labels none")
+    assert "chose: " in out and "k was estimated; strongest evidence: k=3 " in out
+    assert same_partition(out.splitlines()[-1].split(), Y)
+
+
+@pytest.mark.parametrize("flag", ["--variant original", "--set variant=original", ""])
+def test_original_on_sorted_rows_warns(mvsc, flag):
+    write_mat("sorted.mat", {"X": [view[np.argsort(Y)] for view in VIEWS], "y": np.sort(Y)})
+    status, _, err = mvsc(f"run sorted.mat -m t_svd_msc {flag}")
+    assert status == 0
+    assert ("mvsc: warning: The samples are grouped by class" in err) == bool(flag)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("run absent.mat", "no file absent.mat"),
+        ("run nothing", "The names are: 100leaves"),
+        ("run empty.mat", "is empty"),
+        ("run cut.mat", "truncated"),
+        ("run toy.mat -m ltmsc", "Did you mean 'lt_msc'"),
+        ("run toy.mat -m lt_msc --set gama=1", "Did you mean 'gamma'"),
+        ("run toy.mat --set gamma", "name=value"),
+        ("run toy.mat -k 61", "from 1 to 60"),
+        ("run toy.mat -m lt_msc --labels none", "needs -k"),
+        ("run toy.mat --sample-axis 0", "--sample-axis"),
+        ("run toy.mat --out absent/r.mat", "create the folder"),
+        ("run toy.mat --out ./toy.mat", "also the input"),
+        ("run toy.mat --out r.csv", "MAT-file"),
+        ("convert toy.mat", "Name the file"),
+        ("convert toy.mat cut.mat", "cut.mat exists"),
+        ("convert toy.mat out.csv", ".mat or .npz"),
+        ("convert toy.mat out.mat --images", "--views"),
+        ("methods nothing", "Unknown method"),
+    ],
+)
+def test_mistakes_get_one_line(mvsc, tmp_path, line, message):
+    (tmp_path / "empty.mat").touch()
+    (tmp_path / "cut.mat").write_bytes((tmp_path / "toy.mat").read_bytes()[:500])
+    status, out, err = mvsc(line)
+    assert status == 1 and "ACC" not in out
+    assert err.startswith("mvsc: error: ") and err.count("\n") == 1 and message in err
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1e-3", 1e-3),
+        ("1,2", (1, 2)),
+        ("[1, 2]", [1, 2]),
+        ("False", False),
+        ("none", None),
+        ("l21", "l21"),
+    ],
+)
+def test_settings(text, value):
+    assert parse_setting(f"lambda={text}") == ("lam", value)
+
+
+def test_normalize_none_is_a_scaling_not_a_default(mvsc):
+    assert (
+        json.loads(mvsc("run toy.mat -m spc --set normalize=none --json")[1])["normalize"] == "none"
+    )
+
+
+def test_convert_images_and_pixels(mvsc, tmp_path):
+    images = np.random.default_rng(0).integers(256, size=(4, 64, 64), dtype=np.uint8)
+    for i, image in enumerate(images):
+        (tmp_path / "faces" / f"s{i // 2}").mkdir(parents=True, exist_ok=True)
+        Image.fromarray(image).save(tmp_path / "faces" / f"s{i // 2}" / f"{i}.png")
+    write_mat("pixels.mat", {"fea": images.T.reshape(-1, 4), "gnd": np.array([1, 1, 2, 2])})
+    assert mvsc("convert faces a.mat")[0] == mvsc("convert pixels.mat --images -o b.npz")[0] == 0
+    for data in (mv.load("a.mat"), mv.load("b.npz")):
+        assert data.labels.tolist() == [0, 0, 1, 1]
+        for view, expected in zip(data.views, mv.extract_features(images).views, strict=True):
+            np.testing.assert_allclose(view, expected, 1e-12)
+
+
+def test_methods(mvsc):
+    listed = [line.split()[0] for line in mvsc("methods")[1].splitlines()[:-2]]
+    assert listed == mv.list_methods()
+    assert "gamma=" in mvsc("methods lt_msc")[1]
+
+
+def test_demo(mvsc):
+    status, out, _ = mvsc("demo --samples 150")
+    scores = {line.split()[0]: float(line.split()[2]) for line in out.splitlines() if "ACC" in line}
+    assert status == 0 and list(scores) == ["lt_msc", "tmscdse", "auto"]
+    assert min(scores.values()) > 0.5
+
+
+def test_help_imports_no_numerical_library():
+    command = [sys.executable, "-X", "importtime", "-m", "mvsc_toolbox", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "numpy" not in done.stderr and "reproduce" in done.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_stops_cleanly(mvsc, tmp_path):
+    endless = "-m lt_msc --set tol=1e-300 --set growth=1.000001 --set max_iter=10000000"
+    command = [sys.executable, "-m", "mvsc_toolbox", *f"run toy.mat {endless} -o r.mat".split()]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # background jobs ignore it
+    ) as process:
+        try:
+            seen = b""
+            while b"RE=" not in seen and process.poll() is None:
+                seen += process.stderr.read1()
+            process.send_signal(signal.SIGINT)
+            errors = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+    assert process.returncode == -signal.SIGINT and b"Traceback" not in errors
+    assert [file.name for file in tmp_path.iterdir()] == ["toy.mat"]
+
+
+def test_ctrl_c_while_saving_leaves_no_file(mvsc, tmp_path, monkeypatch):
+    def interrupted(file, *_, **__):
+        file.write(b"half")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("scipy.io.savemat", interrupted)
+    status, _, err = mvsc("run toy.mat -m spc -o r.mat")
+    assert (status, err) == (130, "mvsc: interrupted\n")
+    assert [file.name for file in tmp_path.iterdir()] == ["toy.mat"]

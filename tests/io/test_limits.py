@@ -1,0 +1,99 @@
+"""Broken files, oversized files and the memory guard."""
+
+import subprocess
+import sys
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+from support import make_views
+
+import mvsc_toolbox as mv
+from mvsc_toolbox.core import memory
+from mvsc_toolbox.io.export import save_dataset
+from mvsc_toolbox.io.matfile import write_mat
+
+FILES = [("file.mat", "7"), ("file.mat", "7.3"), ("file.npz", None)]
+
+
+@pytest.mark.parametrize(("name", "version"), FILES)
+@given(share=st.floats(0, 0.9))
+def test_truncated_file(tmp_path_factory, name, version, share):
+    path = tmp_path_factory.mktemp("cut") / name
+    save_dataset(mv.Dataset(*make_views()), path, version)
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    with pytest.raises(ValueError, match=r"truncated|empty"):
+        mv.load(path)
+
+
+def test_file_of_another_kind(tmp_path):
+    (tmp_path / "page.mat").write_text("<!DOCTYPE html>" * 20)
+    with pytest.raises(ValueError, match=r"not a MAT-file.*DOCTYPE"):
+        mv.load(tmp_path / "page.mat")
+
+
+def test_nothing_is_unpickled(tmp_path):
+    class Trace:
+        def __reduce__(self):
+            return warnings.warn, ("unpickled",)
+
+    np.savez(tmp_path / "file.npz", X=np.array([Trace()]))
+    with warnings.catch_warnings(action="error"), pytest.raises(ValueError, match="pickled obj"):
+        mv.load(tmp_path / "file.npz")
+
+
+@pytest.mark.parametrize(("name", "version"), FILES)
+def test_unpack_limit(tmp_path, monkeypatch, name, version):
+    save_dataset(mv.Dataset([np.zeros((1000, 500))]), tmp_path / name, version)
+    monkeypatch.setenv("MVSC_MAX_UNPACK_GB", "0.001")
+    with pytest.raises(MemoryError, match=r"above the limit of 0\.001 GB"):
+        mv.load(tmp_path / name)
+
+
+def test_limit_counts_small_integers_as_the_doubles_that_they_become(tmp_path, monkeypatch):
+    write_mat(tmp_path / "file.mat", {"X": [np.zeros((1000, 500), np.uint8)]})
+    monkeypatch.setenv("MVSC_MAX_UNPACK_GB", "0.001")
+    with pytest.raises(MemoryError, match="above the limit"):
+        mv.load(tmp_path / "file.mat")
+
+
+@pytest.mark.parametrize(
+    ("line", "mount", "names"),
+    [("0::/job/step", "", memory._CGROUP_V2), ("4:memory:/job/step", "memory", memory._CGROUP_V1)],
+)
+def test_limit_of_a_parent_cgroup(tmp_path, line, mount, names):
+    (tmp_path / "cgroup").write_text(f"3:cpu:/job\n{line}\n")
+    job = tmp_path / mount / "job"
+    (job / "step").mkdir(parents=True)
+    (job / "step" / names[0]).write_text("max\n")
+    (job / names[0]).write_text("1000\n")
+    (job / names[1]).write_text("700\n")
+    (job / "memory.stat").write_text(f"anon 500\n{names[2]} 200\n")
+    assert memory._cgroup_room(tmp_path / "cgroup", tmp_path) == [500]
+
+
+CAPPED = """
+import resource, sys, numpy as np, psutil, mvsc_toolbox as mv
+from mvsc_toolbox.core.registry import get_method
+import scipy.io
+mv.load, mv.cluster, get_method("lt_msc")
+cap = psutil.Process().memory_info().vms + 100_000_000
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+for action in (lambda: mv.cluster([np.ones((3000, 2))], 2, "lt_msc"), lambda: mv.load(sys.argv[1])):
+    try:
+        action()
+    except MemoryError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+def test_refusals_under_an_address_space_limit(tmp_path):
+    write_mat(tmp_path / "big.mat", {"X": np.zeros((5000, 4000), np.uint8)})
+    command = [sys.executable, "-c", CAPPED, tmp_path / "big.mat"]
+    method, file = subprocess.run(
+        command, capture_output=True, text=True, check=True
+    ).stdout.splitlines()
+    assert method.startswith("lt_msc needs about") and "anchor_tensor" in method
+    assert file.startswith("big.mat would unpack to 0.16 GB")

@@ -1,0 +1,159 @@
+"""CSV files as programs and spreadsheets save them."""
+
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+from hypothesis.extra.numpy import arrays
+
+import mvsc_toolbox as mv
+
+X = np.array(
+    [[0.5, -1200.25, 3], [1.75, 20, -4], [2.5, 0.125, 5], [7, 8.5, 1], [-1.5, 2, 9], [4, 4.5, 0]]
+)
+Y = [0, 1, 0, 1, 1, 0]
+WORDS = ["cat", "red fox", "cat", "red fox", "red fox", "cat"]
+LINES = [",".join(map(str, row)) for row in X.tolist()]
+CLEAN = "\n".join(LINES) + "\n"
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def rows(*columns):
+    return "".join(",".join(map(str, cells)) + "\n" for cells in zip(*columns))
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, name="view.csv"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write
+
+
+FORMS = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "aligned with blanks": "  " + CLEAN.replace(",", "   "),
+    "decimal commas": GERMAN,
+    "quoted decimal commas": '"' + GERMAN.strip().replace(";", '","').replace("\n", '"\n"') + '"',
+    "thousands marks": GERMAN.replace("1200", "1.200"),
+    "byte-order mark, CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "header": "a,b,c\n" + CLEAN,
+    "header in Windows-1252": ("Größe;b;c\n" + GERMAN).encode("cp1252"),
+    "title, units, empty rows": "Run 7, 2024;;\n;;\na;b;c\nm;kg;-\n"
+    + GERMAN.replace("\n", "\n;;\n\n"),
+    "comment and sep line": "sep=;\n# made in 2024\n" + GERMAN,
+    "trailing delimiter": CLEAN.replace("\n", ",\n"),
+    "pandas": ",0,1,2\n" + rows(range(6), LINES),
+    "pandas without index": "0,1,2\n" + CLEAN,
+    "R's row names": '"a","b","c"\n' + rows([f'"{i + 1}"' for i in range(6)], LINES),
+    "numbers as titles": "name,400,410,420\n" + rows("pqrstu", LINES),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_same_view_as_a_clean_file(file, form):
+    data = mv.load(file(FORMS[form]))
+    np.testing.assert_array_equal(data.views[0], X)
+    assert data.labels is None
+
+
+@given(
+    arrays(float, (5, 3), elements=st.floats(-1e30, 1e30)),
+    st.sampled_from([",.", ";,", "\t,", "\t."]),
+)
+def test_numbers_are_read_exactly(tmp_path_factory, values, marks):
+    text = "\n".join(
+        marks[0].join(repr(x).replace(".", marks[1]) for x in row) for row in values.tolist()
+    )
+    path = tmp_path_factory.mktemp("exact") / "view.csv"
+    path.write_text(text)
+    np.testing.assert_array_equal(mv.load(path, decimal=marks[1]).views[0], values)
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        (rows(LINES, WORDS), None),
+        (rows([f"class{y}" for y in Y], LINES), None),
+        ("a,b,c,Label\n" + rows(LINES, Y), None),
+        ("id,species,a,b,c\n" + rows(range(6), WORDS, LINES), None),
+        ("a,b,c,site\n" + rows(LINES, Y), "site"),
+        (rows(LINES, Y), -1),
+        (rows(Y, LINES), "1"),
+    ],
+)
+def test_label_column(file, text, labels):
+    data = mv.load(file(text), labels=labels)
+    np.testing.assert_array_equal(data.views[0], X)
+    assert data.labels.tolist() == Y
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows(Y),
+        rows(WORDS),
+        "Animals\n\nspecies\n" + rows(WORDS),
+        ",".join(map(str, Y)),
+        "id,class\n" + rows(range(6), WORDS),
+        "name,species\n" + rows("pqrstu", WORDS),
+        ",0\n" + rows(range(6), Y),
+        rows(1 - np.array(Y), Y),
+    ],
+)
+def test_label_file(file, text, tmp_path):
+    views = [file(CLEAN, "a.csv"), file(rows(*X), "b.csv")]
+    for data in (mv.load(views, labels=file(text, "labels.csv")), mv.load(tmp_path)):
+        assert data.labels.tolist() == Y
+        assert data.sample_axes == [0, 1]
+        np.testing.assert_array_equal(data.views, [X, X])
+
+
+def test_rows_are_matched_by_identifier(file):
+    first = file(rows("pqrstu", LINES), "a.csv")
+    data = mv.load([first, file(rows("qrstup", LINES[1:] + LINES[:1]), "b.csv")])
+    np.testing.assert_array_equal(data.views, [X, X])
+    assert data.sample_names == list("pqrstu")
+    with pytest.raises(ValueError, match="different samples"):
+        mv.load([first, file(rows("pqrstz", LINES), "b.csv")])
+
+
+def test_a_view_that_lacks_a_row_is_not_transposed(file):
+    with pytest.raises(ValueError, match=r"6 in a\.csv, 5 in b\.csv"):
+        mv.load([file(CLEAN, "a.csv"), file("\n".join(LINES[1:]), "b.csv")])
+
+
+def test_remarks_are_left_out_with_a_warning(file):
+    with pytest.warns(UserWarning, match=r"column 4 \(remark\)"):
+        data = mv.load(file("a,b,c,remark\n" + rows(LINES, ["", "odd", "", "", "", ""])))
+    np.testing.assert_array_equal(data.views[0], X)
+
+
+def test_mark_that_could_be_either(file):
+    path = file("1,200\t7\n15\t3,450\n2\t9\n")
+    with pytest.raises(ValueError, match=r"'1,200'.*decimal="):
+        mv.load(path)
+    assert mv.load(path, decimal=",").views[0][0, 0] == 1.2
+    assert mv.load(path, decimal=".").views[0][0, 0] == 1200
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "is empty"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.replace("1.75", ""), "line 2, column 1: the value is missing"),
+        (CLEAN.replace("0.5,", "#DIV/0!,", 1), "line 1, column 1: '#DIV/0!'"),
+        ("nan,nan,nan\n" + CLEAN, "line 1, column 1: the value is missing"),
+        (CLEAN + "1,2\n", "line 7, has 2 cell"),
+        (rows(LINES, [f"{i}%" for i in range(6)]), "'0%' is not a finite number"),
+        (rows("pqrstu", LINES) + "Total,1,2,3\n", "line 7, is a summary"),
+        (rows(LINES, ["Cat", *WORDS[1:]]), "both 'Cat' and 'cat'"),
+        (rows(LINES, ["", *WORDS[1:]]), "no label for 1 of 6"),
+        (rows(WORDS, LINES, WORDS[::-1]), "words in column 1, column 5"),
+    ],
+)
+def test_message_names_the_cause(file, text, message):
+    with pytest.raises(ValueError, match=message):
+        mv.load(file(text))
