@@ -41,15 +41,30 @@ def nearest_neighbours(
     offsets = _squared_lengths(X)
     columns = X.T.tocsr() if is_sparse(X) else X.T
     indices, squared = np.empty((n, count), np.intp), np.empty((n, count))
-    step = max(_FEWEST_ROWS, _BLOCK_ENTRIES // X.shape[0])
-    for start in range(0, n, step):
-        rows = slice(start, start + step)
+    for rows in row_blocks(n, X.shape[0]):
         products = np.ascontiguousarray(to_dense(queries[rows] @ columns), dtype=np.float64)
         select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
     squared += _squared_lengths(queries)[:, None]
     if not np.isfinite(squared).all():
         raise ValueError("The squared distances overflow. Scale the features down.")
     return indices, np.maximum(squared, 0, out=squared)
+
+
+def strongest_links(affinity: Matrix, count: int) -> tuple[Array, Array]:
+    """Return the columns of each row's `count` largest off-diagonal entries, and the entries."""
+    n = affinity.shape[0]
+    indices = np.empty((n, min(count, n - 1)), np.intp)
+    values, own = np.empty(indices.shape), np.arange(n, dtype=np.intp)
+    for rows in row_blocks(n, n):
+        block = np.ascontiguousarray(to_dense(affinity[rows]))
+        select_nearest(block, np.zeros(n), own[rows], indices[rows], values[rows])
+    return indices, values / -2
+
+
+def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
+    """Split the rows of a matrix into blocks that are small enough to hold densely."""
+    step = max(_FEWEST_ROWS, _BLOCK_ENTRIES // n_columns)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
 def _fastest_storage(X: Matrix) -> Matrix:

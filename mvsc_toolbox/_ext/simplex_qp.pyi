@@ -1,0 +1,3 @@
+from ..core.arrays import Array
+
+def solve_simplex_programs(G: Array, B: Array, c: Array) -> Array: ...
