@@ -1,29 +1,210 @@
-"""The default method, which needs no tuning."""
+"""The default method: try many graphs, and choose among them without labels."""
+
+from typing import Any
 
 import numpy as np
 
-from ...core.arrays import to_dense
+from ...core.arrays import Array, Matrix, is_sparse
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.validation import check_integer
 from ...core.views import Views
+from ...ops.anchors import (
+    AnchorMap,
+    anchor_graph,
+    draw_samples,
+    place_anchors,
+    predict_from_anchors,
+)
+from ...ops.association import association
+from ...ops.candidate_graphs import Similarity, candidate_graphs
+from ...ops.directions import Directions, fit_directions
+from ...ops.graph_search import Graphs, Verdict, count_evidence, search_graphs
+from ...ops.ordering import first_copies
+from ...ops.partitions import one_hot
+from ...ops.rough_spectral import cluster_centres, indicator, rough_eigenpairs, round_embedding
+
+_LINKS = 5  # anchors per sample
+_PILOT, _ANCHORS, _SAMPLES_PER_ANCHOR = 2000, 1000, 30
+
+# For each scaling, the views' maps and the weights of their similarities.
+Scalings = dict[str, tuple[list[Directions], Array]]
 
 
-@register("auto", "Auto", normalize="none", sparse=True, precomputed=True, estimates_k=True)
-def auto(views: Views, n_clusters: int | None) -> Solution:
-    """Cluster the neighbour graph of the views' summed cosine similarities."""
-    n = views.n_samples
-    units = [unit_rows(X) for X in views]
-    similarity = sum(to_dense(X if views.precomputed else U @ U.T) for X, U in zip(views, units))
-    count = min(10, max(n // 3, 1))
-    graph = np.zeros((n, n))
-    graph[np.arange(n)[:, None], np.argpartition(-similarity, count - 1, axis=1)[:, :count]] = 1
-    from ...ops.eigen import top_eigenpairs
-    from ...ops.kmeans import kmeans
-    from ...ops.spectral import normalized_affinity
+@register(
+    "auto",
+    "Auto",
+    normalize="none",
+    sparse=True,
+    precomputed=True,
+    estimates_k=True,
+    predict=predict_from_anchors,
+)
+def auto(
+    views: Views,
+    n_clusters: int | None,
+    *,
+    max_clusters: int = 50,
+    anchors_from: int = 12_000,
+    rng: np.random.Generator,
+) -> Solution:
+    """Cluster several scalings and fusions of the views, and keep what they support best.
 
-    values, vectors = top_eigenpairs(normalized_affinity(graph + graph.T), n_clusters or 20)
-    k = n_clusters or (int(np.argmin(np.diff(values))) + 1 if n > 1 else 1)
-    embedding = unit_rows(vectors[:, :k])
-    labels = kmeans(embedding, k, np.random.default_rng(0))
-    return Solution(graph + graph.T, embedding, labels, variables={"choice": "cosine graph"})
+    ``variables["choice"]`` says what was chosen, and ``variables["view_weights"]`` how far the
+    other views confirm each view. With ``n_clusters=None``, ``variables["k_evidence"]`` scores
+    each of ``variables["k_candidates"]``.
+
+    Parameters
+    ----------
+    max_clusters : int
+        The largest number of clusters to consider when it is estimated.
+    anchors_from : int
+        The number of samples from which anchors replace the exact neighbour search, whose time
+        is quadratic. It does not apply to precomputed affinities.
+    """
+    max_clusters = check_integer(max_clusters, "max_clusters", 2)
+    large = views.n_samples >= check_integer(anchors_from, "anchors_from")
+    if large and not views.precomputed:
+        return _on_anchors(views, n_clusters, max_clusters, rng)
+
+    verdict, scalings, variables = _search(views, n_clusters, max_clusters, rng, not large)
+    solution = Solution(verdict.judge, verdict.embedding, verdict.labels, variables=variables)
+    if not views.precomputed:  # each sample is an anchor that votes for its own cluster
+        directions, weights = scalings[verdict.winner[0]]
+        k = verdict.embedding.shape[1]
+        units, votes = _apply(directions, views), [one_hot(verdict.labels, k)]
+        fitted = AnchorMap(directions, units, weights[None], _LINKS, votes, np.eye(k))
+        solution.model = fitted.to_model()
+    return solution
+
+
+def _search(
+    views: Views, n_clusters: int | None, max_clusters: int, rng: np.random.Generator, exact: bool
+) -> tuple[Verdict, Scalings, dict[str, Any]]:
+    """Search the graphs of the distinct samples: copies would fill each other's neighbourhoods."""
+    kept, source, copies = np.unique(first_copies(views), return_inverse=True, return_counts=True)
+    if len(kept) < (n_clusters or 1):
+        kept = source = np.arange(views.n_samples)
+        copies = np.ones_like(kept)
+    n = len(kept)
+    if n < views.n_samples:
+        matrices = [X[kept][:, kept] if views.precomputed else X[kept] for X in views]
+        views = Views(matrices, precomputed=views.precomputed)
+
+    variables: dict[str, Any] = {}
+    if n_clusters is None:
+        counts, evidence = np.array([1]), np.array([0.0])
+        if n > 3:
+            graphs = _graphs(views, max(int(np.sqrt(n) / 2), 2), copies, exact, ridge=False)[0]
+            counts, evidence = count_evidence(graphs, int(np.clip(n // 3, 2, max_clusters)))
+        n_clusters = int(counts[evidence.argmax()])
+        variables = {"k_candidates": counts, "k_evidence": evidence}
+
+    graphs, scalings = _graphs(views, n_clusters, copies, exact, ridge=True)
+    verdict = search_graphs(graphs, n_clusters, rng)
+    if n < len(source):
+        spread = indicator(source, n) / np.sqrt(copies)
+        verdict.judge = (spread @ verdict.judge @ spread.T).tocsr()
+        verdict.embedding, verdict.labels = verdict.embedding[source], verdict.labels[source]
+    scaling, name = verdict.winner
+    variables["choice"] = f"{name} graph of the {scaling} views; {verdict.account}"
+    variables["view_weights"] = scalings[scaling][1]
+    return verdict, scalings, variables
+
+
+def _graphs(
+    views: Views, n_clusters: int, copies: Array, exact: bool, *, ridge: bool
+) -> tuple[Graphs, Scalings]:
+    """Build the candidates; a sample with many copies gets stronger edges."""
+    graphs: Graphs = {}
+    scalings: Scalings = {}
+    for scaling in ("given",) if views.precomputed else ("standardised", "centred"):
+        if views.precomputed:
+            directions, matrices = [], [_comparable(A) for A in views]
+            graphs[scaling, "mean"] = sum(_links(A) for A in matrices)
+        else:
+            directions = [fit_directions(X, scaling == "standardised") for X in views]
+            matrices = _apply(directions, views)
+        found, weights = {}, np.full(len(views), 1 / len(views))
+        if exact or not (views.precomputed and all(map(is_sparse, views))):
+            similarities = [Similarity(X, views.precomputed) for X in matrices]
+            found, weights = candidate_graphs(
+                similarities, n_clusters, ridge=ridge and not views.precomputed
+            )
+        graphs |= {(scaling, name): graph for name, graph in found.items()}
+        scalings[scaling] = directions, weights
+    root = np.sqrt(copies)
+    for graph in graphs.values():
+        graph.data *= np.repeat(root, np.diff(graph.indptr)) * root[graph.indices]
+        graph.data /= graph.data.sum() or 1.0
+    return graphs, scalings
+
+
+def _comparable(A: Matrix) -> Matrix:
+    """Symmetrise an affinity, and give it a typical largest entry of 1 in each row."""
+    A = A + A.T
+    return A / (abs(A).max(axis=1).mean() or 1.0)
+
+
+def _links(A: Matrix) -> Matrix:
+    """Return a sparse affinity's positive off-diagonal entries; a dense one has none to offer."""
+    from scipy.sparse import csr_array, triu
+
+    n = A.shape[0]
+    if not is_sparse(A) and np.count_nonzero(A) > n * n / 4:
+        return csr_array((n, n))
+    upper = triu(csr_array(A), 1, format="csr").maximum(0)
+    return (upper + upper.T) / (upper.sum() or 1.0)
+
+
+def _on_anchors(
+    views: Views, n_clusters: int | None, max_clusters: int, rng: np.random.Generator
+) -> Solution:
+    """Let a search on a pilot sample settle the scaling, and judge anchor graphs of a larger one."""
+    n, least = views.n_samples, 10 * (n_clusters or 1)
+    rows = draw_samples(n, max(_ANCHORS, least) * _SAMPLES_PER_ANCHOR, rng)
+    sample = [X[rows] for X in views]
+    pilot = draw_samples(len(rows), max(_PILOT, least), rng)
+    verdict, scalings, variables = _search(
+        Views([X[pilot] for X in sample]), n_clusters, max_clusters, rng, True
+    )
+    k, scaling = verdict.embedding.shape[1], verdict.winner[0]
+    directions, weights = scalings[scaling]
+    units = _apply(directions, sample)
+    count = max(min(max(_ANCHORS, least), len(rows) // 10), k)
+    anchors = place_anchors(units, weights, count, rng)
+
+    judge, best = verdict.judge / (verdict.judge.sum() or 1.0), None
+    for name, mixes, shares in (
+        ("joint", weights[None], np.ones(1)),
+        ("per-view", np.eye(len(views)), weights),
+    ):
+        Z = sum(anchor_graph(units, anchors, mix, _LINKS) * s for mix, s in zip(mixes, shares))
+        coordinates = _anchor_coordinates(Z, k)
+        embedding = Z @ coordinates
+        labels = round_embedding(embedding)
+        score = association(judge, labels[pilot])
+        if best is None or score > best[0]:
+            parts = [coordinates * share for share in shares]
+            centres = cluster_centres(unit_rows(embedding), labels)
+            best = score, name, AnchorMap(directions, anchors, mixes, _LINKS, parts, centres)
+    assert best is not None
+    _, name, fitted = best
+    variables["choice"] = f"{name} graph of the {scaling} views on {count} anchors"
+    embedding = fitted.embed(views)
+    return Solution(
+        None, embedding, fitted.assign(embedding), variables=variables, model=fitted.to_model()
+    )
+
+
+def _anchor_coordinates(Z: Matrix, n_clusters: int) -> Array:
+    """Return the m x k matrix that takes Z to the left singular vectors of its normalised form."""
+    graph = (Z.T @ Z).tocsr()
+    values, vectors = rough_eigenpairs(graph, n_clusters)
+    lengths = np.sqrt(np.outer(graph.sum(axis=1), values[:n_clusters].clip(1e-6)))
+    return vectors[:, :n_clusters] / np.where(lengths > 0, lengths, np.inf)
+
+
+def _apply(directions: list[Directions], views: list[Matrix]) -> list[Matrix]:
+    return [scaling.apply(X) for scaling, X in zip(directions, views)]

@@ -1,0 +1,144 @@
+"""The low tubal rank model on m anchors, in time linear in the number of samples."""
+
+import numpy as np
+
+from ...core.arrays import Array, Matrix, device_namespace, namespace, to_dense, to_host
+from ...core.loop import Passes
+from ...core.registry import register
+from ...core.result import Solution
+from ...core.validation import check_integer, check_number
+from ...core.views import Views
+from ...ops.anchors import (
+    AnchorMap,
+    anchor_graph,
+    draw_samples,
+    place_anchors,
+    predict_from_anchors,
+)
+from ...ops.candidate_graphs import Similarity, neighbour_counts, view_weights
+from ...ops.directions import fit_directions
+from ...ops.eigen import top_eigenpairs
+from ...ops.fourier import shrink_fourier_slices, tubal_norm
+from ...ops.kmeans import kmeans
+from ...ops.ordering import neighbour_order
+from ...ops.penalty import Penalty
+from ...ops.proximal import column_scales, soft
+from ...ops.rough_spectral import cluster_centres
+
+_PILOT = 1000  # samples on which the views are weighed
+
+
+@register(
+    "anchor_tensor",
+    "Anchor tensor",
+    normalize="none",
+    sparse=True,
+    accelerated=True,
+    predict=predict_from_anchors,
+)
+def anchor_tensor(
+    views: Views,
+    n_clusters: int,
+    *,
+    n_anchors: int | None = None,
+    n_neighbours: int = 5,
+    lam: float = 0.7,
+    max_samples: int = 10_000,
+    max_iter: int = 100,
+    tol: float = 1e-3,
+    rng: np.random.Generator,
+) -> Solution:
+    """Minimise Z's tensor nuclear norm + λ‖E‖₂,₁/√N subject to P_v = Z_v + E_v.
+
+    P_v writes each sample of view v as a convex combination of its nearest anchors. The views
+    share the anchors, so that Z is an m x N x V tensor. Its DFT runs along the anchors, with
+    similar ones side by side. The embedding is the SVD of the views' weighted mean of Z.
+
+    Parameters
+    ----------
+    n_anchors : int, optional
+        m. By default 256 or five per cluster, but no more than one for every three samples.
+    n_neighbours : int
+        The anchors that describe a sample; fewer if a cluster has fewer anchors.
+    lam : float
+        The weight of the error. Well above 1, Z is P; the lower, the more alike the views.
+    max_samples : int
+        The most samples in the tensor. Beyond that they are drawn at random, the others are
+        placed as by `predict`, and ``variables`` holds no Z.
+    max_iter : int
+    tol : float
+        The relative residual at which to stop.
+    """
+    lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")
+    passes = Passes("anchor_tensor", max_iter)
+    rows = draw_samples(views.n_samples, check_integer(max_samples, "max_samples", n_clusters), rng)
+    if n_anchors is None:
+        n_anchors = max(min(max(256, 5 * n_clusters), len(rows) // 3), n_clusters)
+    m = check_integer(n_anchors, "n_anchors", n_clusters, len(rows))
+    count = min(check_integer(n_neighbours, "n_neighbours"), m // n_clusters)
+
+    sample = [X[rows] for X in views]
+    directions = [fit_directions(X, standardised=True) for X in sample]
+    units = [scaling.apply(X) for scaling, X in zip(directions, sample)]
+    pilot = draw_samples(len(rows), _PILOT, rng)
+    wide = neighbour_counts(len(pilot), n_clusters)[1]
+    weights = view_weights([Similarity(U[pilot]) for U in units], wide)[0]
+    anchors = place_anchors(units, weights, m, rng)
+    chain = neighbour_order(Views([A.astype(float) for A in anchors]), n_clusters)
+    anchors, mixes = [A[chain] for A in anchors], np.eye(len(views))
+    graphs = [anchor_graph(units, anchors, mix, count) for mix in mixes]
+
+    xp = device_namespace(views.device)
+    P = xp.stack([xp.asarray(graph.T.toarray(order="C"), dtype=views.dtype) for graph in graphs])
+    Z = _low_rank_part(P, lam / np.sqrt(len(rows)), tol, passes)
+    coordinates = _regress(graphs, _left_vectors(Z, weights, n_clusters))
+
+    fitted = AnchorMap(directions, anchors, mixes, count, coordinates, np.eye(n_clusters))
+    embedding = fitted.embed(views)
+    fitted.centres = cluster_centres(embedding[rows], kmeans(embedding[rows], n_clusters, rng))
+    solution = Solution(None, embedding, fitted.assign(embedding), passes, model=fitted.to_model())
+    solution.variables["view_weights"] = weights
+    if len(rows) == views.n_samples:
+        solution.variables["Z"], solution.sample_axes["Z"] = to_host(Z).transpose(1, 2, 0), (1,)
+    return solution
+
+
+def _low_rank_part(P: Array, lam: float, tol: float, passes: Passes) -> Array:
+    """Split the V x m x N tensor P into Z + E by ADMM, and return Z."""
+    xp = namespace(P)
+    size = float(xp.linalg.norm(P)) or 1.0
+    mu = Penalty(1 / size, 1.5, 1e10)
+    Z, E, W = (xp.zeros_like(P) for _ in range(3))  # W is the multiplier over μ
+    for _ in passes:
+        W += P
+        xp.subtract(W, E, out=E)
+        values = shrink_fourier_slices(E, lambda s: soft(s, 1 / mu.value), out=Z)[1]
+        W -= Z
+        lengths = xp.sqrt(xp.einsum("vmn,vmn->vn", W, W))
+        xp.multiply(W, column_scales(lengths, lam / mu.value)[:, None], out=E)
+        W -= E
+        W *= mu.value / mu.upcoming
+        residual = float(xp.linalg.norm(P - Z - E)) / size
+        passes.record(residual <= tol, residual=residual, objval=tubal_norm(values, P.shape[1]))
+        mu.grow()
+    return Z
+
+
+def _left_vectors(Z: Array, weights: Array, n_clusters: int) -> Array:
+    """Return the samples' leading singular vectors in the degree-normalised mean of Z."""
+    xp = namespace(Z)
+    mean = xp.maximum(xp.tensordot(xp.asarray(weights), Z, 1), 0)
+    mean /= xp.sqrt(xp.maximum(mean.sum(axis=1, keepdims=True), 1e-12))
+    squares, vectors = top_eigenpairs(to_host(mean @ mean.T), n_clusters)
+    return to_host(mean.T @ xp.asarray(vectors / np.sqrt(squares.clip(1e-12))))
+
+
+def _regress(graphs: list[Matrix], targets: Array) -> list[Array]:
+    """Fit the linear map from a sample's anchor weights in all views to its row of `targets`."""
+    from scipy.linalg import solve
+    from scipy.sparse import hstack
+
+    P = hstack(graphs, format="csr")
+    gram = to_dense(P.T @ P)
+    gram[np.diag_indices_from(gram)] += 1e-3 * gram.diagonal().mean() or 1.0
+    return np.split(solve(gram, P.T @ targets, assume_a="pos"), len(graphs))

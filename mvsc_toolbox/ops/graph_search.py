@@ -1,0 +1,101 @@
+"""Cluster many candidate graphs, and let the graphs together judge the partitions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Array, Matrix
+from ..core.scaling import unit_rows
+from .association import association, cohesion, fuse
+from .rough_spectral import discriminant_labels, rough_eigenpairs, round_embedding
+
+# Graphs by (scaling, name), each with weights that sum to 1.
+Graphs = dict[tuple[str, str], Matrix]
+
+# The cohesion from which a graph is trusted edge by edge.
+_CLEAN = 2 / 3
+_FUSED = 8
+
+
+@dataclass
+class Verdict:
+    """The outcome of `search_graphs`.
+
+    Attributes
+    ----------
+    winner : (str, str)
+        The graph with the best partition.
+    scores : dict
+        The association of each graph's partition with the judge.
+    judge : sparse array
+    embedding : array
+        The winner's.
+    labels : array
+        The winner's partition after the finishing step.
+    account : str
+        The judge and the finishing step, in words.
+    """
+
+    winner: tuple[str, str]
+    scores: dict[tuple[str, str], float]
+    judge: Matrix
+    embedding: Array
+    labels: Array
+    account: str
+
+
+def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> Verdict:
+    """Pick the best of the graphs' spectral partitions, and finish it."""
+    vectors, partitions, start = {}, {}, None
+    for key, graph in graphs.items():
+        start = rough_eigenpairs(graph, n_clusters, start)[1]
+        vectors[key] = start[:, :n_clusters]
+        partitions[key] = round_embedding(vectors[key])
+
+    judge, judge_name = _choose_judge(graphs, list(partitions.values()))
+    scores = {key: association(judge, labels) for key, labels in partitions.items()}
+    ranked = sorted(scores, key=lambda key: -round(scores[key], 9))
+    embedding, labels = unit_rows(vectors[ranked[0]]), partitions[ranked[0]]
+    # Raising the score further would fit the chance edges of a noisy graph.
+    if cohesion(judge, labels) >= _CLEAN:
+        labels = fuse(judge, [partitions[key] for key in ranked[:_FUSED]], rng)
+        finish = "fused with the runners-up"
+    else:
+        labels, finish = discriminant_labels(embedding, labels), "borders redrawn for noise"
+    return Verdict(ranked[0], scores, judge, embedding, labels, f"judged by {judge_name}; {finish}")
+
+
+def count_evidence(graphs: Graphs, most: int) -> tuple[Array, Array]:
+    """Return the numbers of clusters from 2 to `most`, and the graphs' mean eigengap after each.
+
+    Eigenvalues crowd together as k grows and near 1, so each gap is scaled up to match.
+    """
+    counts, gaps, start = np.arange(2, most + 1), [], None
+    for graph in graphs.values():
+        values, start = rough_eigenpairs(graph, most + 1, start)
+        after = values[counts]
+        gaps.append((values[counts - 1] - after) * np.sqrt(counts / (1.002 - after)))
+    return counts, np.mean(gaps, axis=0)
+
+
+def _choose_judge(graphs: Graphs, partitions: list[Array]) -> tuple[Matrix, str]:
+    """Use the ridge graphs if they split more cleanly than neighbour graphs of their size."""
+
+    def mean(shares: dict[str, float]) -> Matrix:
+        keys = [key for key in graphs if key[1] in shares]
+        total = sum(shares[name] for _, name in keys)
+        return sum(graphs[key] * (shares[key[1]] / total) for key in keys)
+
+    def best(name: str) -> tuple[float, float]:
+        graph = mean({name: 1})
+        scores = [association(graph, labels) for labels in partitions]
+        return max(scores), cohesion(graph, partitions[int(np.argmax(scores))])
+
+    names = [name for _, name in graphs]
+    if "ridge near" in names:
+        score, clean = best("ridge near")
+        if clean >= _CLEAN and score > max(best("joint near"), best("weighted joint near"))[0]:
+            return mean({"ridge near": 1}), "the ridge graphs"
+    # There are two joint graphs for each per-view one; this gives both kinds an equal say.
+    shares = {name: 1.0 if "joint" in name else 2.0 for name in names if "ridge" not in name}
+    return mean(shares), "the neighbour graphs"
