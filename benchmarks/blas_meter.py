@@ -1,4 +1,4 @@
-"""Count the time and the floating-point operations that a tensor solver spends in BLAS and LAPACK."""
+"""Count the time and the operations that a tensor solver spends in BLAS and LAPACK."""
 
 import time
 from unittest import mock

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.io import loadmat
+from scipy.sparse import csr_array
 
 IMAGE_DIMS = (4096, 3304, 6750)
 
@@ -37,3 +38,11 @@ def real(file):
     labels = data["y"].ravel()
     order = np.random.default_rng(0).permutation(len(labels))
     return [unit(X.astype(float))[order] for X in data["X"].ravel()], labels[order]
+
+
+def text(n, dims, k, seed=0):
+    """Return sparse word counts of n documents on k topics, and labels from 0."""
+    rng = np.random.default_rng(seed)
+    labels = rng.permutation(np.arange(n) % k)
+    rates = [0.01 + 0.3 * (rng.random((k, d)) < 0.02) for d in dims]
+    return [csr_array(rng.poisson(rate[labels]).astype(float)) for rate in rates], labels

@@ -24,13 +24,15 @@ def summed_affinity(Z: Array) -> Array:
     return total + total.T
 
 
-def tensor_solution(data: SelfRepresentation, Z: Array, passes: Passes, scale: float) -> Solution:
+def tensor_solution(
+    data: SelfRepresentation, Z: Array, passes: Passes, scale: float, **variables: float
+) -> Solution:
     """Gather Z (N x N x V), the stacked E, and `scale` times the summed affinity."""
     Z = data.expand(Z)
     return Solution(
         affinity=scale * to_host(summed_affinity(Z)).astype(float, copy=False),
         passes=passes,
-        variables={"Z": to_host(Z).transpose(1, 2, 0), "E": data.stacked_error()},
+        variables={"Z": to_host(Z).transpose(1, 2, 0), "E": data.stacked_error(), **variables},
         sample_axes={"Z": (0, 1), "E": (1,)},
     )
 

@@ -22,7 +22,7 @@ TUBAL_TRAITS: dict[str, Any] = {
 
 def solve_tubal_model(
     views: Views,
-    lam: float,
+    lam: float | None,
     weights: Array,
     passes: Passes,
     tol: float | None,
@@ -36,7 +36,8 @@ def solve_tubal_model(
     `weights` has one entry per view, for each Fourier slice's largest singular value first.
     The `original` repeats the E-step after every view and, for odd N, shrinks one slice twice.
     """
-    lam, tol = check_number(lam, "lam"), stopping_tolerance(tol, views.dtype)
+    lam = 0.7 / views.n_samples**0.5 if lam is None else check_number(lam, "lam")
+    tol = stopping_tolerance(tol, views.dtype)
     data = SelfRepresentation(views)
     Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is G − W/ρ
     copy = TensorCopy(data, 0)
@@ -68,4 +69,4 @@ def solve_tubal_model(
         mu.grow()
         rho.grow()
     del M, copy
-    return tensor_solution(data, Z, passes, affinity_scale)
+    return tensor_solution(data, Z, passes, affinity_scale, lam=lam)

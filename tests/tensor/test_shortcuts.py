@@ -1,4 +1,4 @@
-"""The factored solvers against the equation-by-equation port, on inputs that strain each shortcut."""
+"""The factored solvers against the direct port, on inputs that strain each shortcut."""
 
 import runpy
 import tracemalloc
@@ -19,7 +19,7 @@ baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
 SOLVERS = {
     "released": ("lt_msc_matlab", (0.1,), "lt_msc", {"gamma": 0.1, "variant": "original"}),
     "published": ("lt_msc_paper", (0.5,), "lt_msc", {"gamma": 0.5}),
-    "tmscdse": ("tmscdse", (3, 0.1, 1e-3, 1e-8), "tmscdse", {}),
+    "tmscdse": ("tmscdse", (3, 0.1, 1e-3, 1e-8), "tmscdse", {"lam": 0.1}),
     "diverse": (
         "tmscdse",
         (3, 0.5, 0.05, 1e-5),
@@ -114,3 +114,12 @@ def test_peak_memory_is_under_twelve_tensors_beyond_the_data(method):
     tracemalloc.stop()
     scaled_copy_and_error = 2 * sum(X.nbytes for X in views)
     assert peak - scaled_copy_and_error < 12 * 8 * 120 * 120 * 3
+
+
+@pytest.mark.parametrize("method", TENSOR_METHODS)
+def test_defaults_do_not_collapse_on_sparse_text(method):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(3, size=150)
+    rates = [0.02 + 0.5 * (rng.random((3, 900)) < 0.04) for _ in range(2)]
+    views = [csr_array(rng.poisson(rate[truth])) for rate in rates]
+    assert mv.evaluate(truth, mv.cluster(views, 3, method).labels)["acc"] > 0.9

@@ -14,7 +14,7 @@ def t_svd_msc(
     views: Views,
     n_clusters: int,
     *,
-    lam: float = 0.2,
+    lam: float | None = None,
     max_iter: int = 202,
     tol: float | None = None,
     variant: str = "corrected",
@@ -23,15 +23,16 @@ def t_svd_msc(
 
     Parameters
     ----------
-    lam : float
-        The weight of the error.
+    lam : float, optional
+        The weight of the error. By default 0.7/√N: from 1/√N on, wide views of unit-length samples
+        can give Z = I, which shows no clusters. The original's default is its demo's 0.2.
     max_iter : int
     tol : float, optional
         The largest absolute row sum of a residual at which to stop: 1e-7, or 1e-4 in float32.
     """
     return solve_tubal_model(
         views,
-        lam,
+        0.2 if lam is None and variant == "original" else lam,
         np.ones(len(views)),
         Passes("t-SVD-MSC", max_iter),
         tol,

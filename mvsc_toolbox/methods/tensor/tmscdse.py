@@ -31,7 +31,7 @@ def tmscdse(
     views: Views,
     n_clusters: int,
     *,
-    lam: float = 0.1,
+    lam: float | None = None,
     beta: float = 1e-3,
     alpha: float = 1e-8,
     gamma: float = 1.0,
@@ -47,8 +47,8 @@ def tmscdse(
 
     Parameters
     ----------
-    lam : float
-        The weight of the error.
+    lam : float, optional
+        The weight of the error. By default 2/√N, which keeps pace with the tensor term.
     beta : float
         The weight of the diversity term; 0 gives the ablation TMSCDSE-S.
     alpha : float
@@ -63,7 +63,8 @@ def tmscdse(
         Record the paper's RE and ME, each view's largest residual averaged over the views,
         instead of cheap upper bounds on them.
     """
-    lam, beta, alpha = map(check_number, (lam, beta, alpha), ("lam", "beta", "alpha"))
+    lam = 2 / views.n_samples**0.5 if lam is None else check_number(lam, "lam")
+    beta, alpha = check_number(beta, "beta"), check_number(alpha, "alpha")
     gamma, tol = check_number(gamma, "gamma", above=True), stopping_tolerance(tol, views.dtype)
     passes = Passes("TMSCDSE", max_iter)
     data = SelfRepresentation(views)
@@ -97,7 +98,7 @@ def tmscdse(
             data.kernels.subtract_signed(M, Z, P, pull)
 
     del M, copy, z_step
-    solution = tensor_solution(data, Z, passes, 1 / (2 * V))
+    solution = tensor_solution(data, Z, passes, 1 / (2 * V), lam=lam)
     solution.variables["F"] = F = to_host(_embedding(Z, n_clusters)).astype(float)
     solution.sample_axes["F"] = (0,)
     if variant == "original":

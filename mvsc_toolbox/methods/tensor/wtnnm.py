@@ -17,7 +17,7 @@ def wtnnm(
     views: Views,
     n_clusters: int,
     *,
-    lam: float = 1.0,
+    lam: float | None = None,
     beta: float | Sequence[float] | None = None,
     max_iter: int = 202,
     tol: float | None = None,
@@ -27,8 +27,8 @@ def wtnnm(
 
     Parameters
     ----------
-    lam : float
-        The weight of the error.
+    lam : float, optional
+        The weight of the error: by default 0.7/√N as in t_svd_msc, and 1 in the original.
     beta : one float per view, optional
         The weights of each Fourier slice's singular values, largest value first. By default
         1, 10, and 100 for the rest.
@@ -38,7 +38,7 @@ def wtnnm(
     V = len(views)
     return solve_tubal_model(
         views,
-        lam,
+        1.0 if lam is None and variant == "original" else lam,
         10.0 ** np.arange(V).clip(max=2) if beta is None else check_per_item(beta, "beta", V),
         Passes("WTNNM", max_iter),
         tol,
