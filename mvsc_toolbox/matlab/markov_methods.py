@@ -1,5 +1,6 @@
 """RMSC, ETLMSC and the spectral step on random walks, with MATLAB's arguments."""
 
+from collections.abc import Mapping
 from math import ceil
 from typing import Any
 
@@ -17,7 +18,6 @@ from ..ops.penalty import Penalty
 from ..ops.proximal import project_simplex
 from ..ops.shared_walk import shared_walk, starting_errors
 from .conventions import FourScores, dense_matrix, run_original
-from .features import _fields
 from .kmeans_scores import SCORE_NAMES, KMeansScorer
 
 _RUNS = 10
@@ -60,6 +60,16 @@ def RMSC(T: Any, lam: float, opts: Any = None, *, E0: Any = None) -> Array:
     with one_pool(n):
         P = shared_walk(T, starting_errors(E0, T.shape), lam, tol, penalty, passes, strict=False)
         return walk_affinity(P, "original")[0]
+
+
+def _fields(opts: Any) -> dict[str, Any]:
+    """Return the fields of a dict, or of a struct as ``loadmat`` returns it."""
+    if opts is None or isinstance(opts, Mapping):
+        return dict(opts or {})
+    struct = np.asarray(opts)
+    if struct.dtype.names is None or struct.size != 1:
+        raise ValueError("opts is not a struct. Pass a dict, such as {'eps': 1e-6}.")
+    return {name: struct[name].item() for name in struct.dtype.names}
 
 
 def nonnegASC(B: Any) -> Array:

@@ -14,9 +14,9 @@ from .factor import Factor
 from .proximal import shrink_columns, soft, svt
 from .signal_edge import error_weight
 from .tensor_solution import summed_affinity
+from .weighted_shrinkage import shrink_weighted_columns
 
 _RELAXATION = 1.6
-_NEWTON_STEPS = 30
 
 
 def represent_views(
@@ -67,7 +67,7 @@ def inexact_alm(
     A, s = dictionary.view.T, dictionary.s
     rotated = X is None and not entrywise
     if rotated:
-        X, B = dictionary.coordinates, diags_array(s)
+        X, B = dictionary.coordinates, diags_array(s).tocsr()
     else:
         X, B = to_dense(A) if X is None else X, A @ dictionary.Q
     expand = dictionary.expand if rotated else np.asarray
@@ -106,7 +106,7 @@ def weighted_admm(factor: Factor, lam: float, tol: float, passes: Passes) -> tup
     Y = np.where(kept > 0, 1, np.minimum(pull, 1)) * Qt / mu  # the multiplier divided by mu
     for _ in passes:
         Y += Qt - _RELAXATION * Z - (1 - _RELAXATION) * (Qt - R)
-        R, lengths = _shrink_weighted_columns(Y, s, lam / mu, lengths)
+        R, lengths = shrink_weighted_columns(Y, s, lam / mu, lengths)
         Y -= R
         fit, previous = Qt - R, Z
         Z = svt(fit + Y, 1 / mu)
@@ -126,22 +126,3 @@ def _uniform_solution(s: Array, n: int, lam: float) -> Array:
         lost = np.minimum(length / (lam * s**2), 1)
         length = np.linalg.norm(s * lost) / np.sqrt(n)
     return 1 - lost
-
-
-def _shrink_weighted_columns(A: Array, s: Array, tau: float, guess: Array) -> tuple[Array, Array]:
-    """Return the proximal map of tau·‖diag(s) R‖_2,1, and the column lengths of diag(s) R.
-
-    A length η solves ‖s∘a / (η + tau·s²)‖ = 1, or is 0. The reciprocal of the left side is
-    concave in η, so Newton's method converges from any `guess`.
-    """
-    squares, offsets, lengths = (s[:, None] * A) ** 2, tau * s[:, None] ** 2, guess
-    for _ in range(_NEWTON_STEPS):
-        inverse = np.reciprocal(lengths + offsets)
-        terms = squares * inverse
-        terms *= inverse
-        total, slope = terms.sum(axis=0), np.einsum("ij,ij->j", terms, inverse)
-        step = np.divide(total * (np.sqrt(total) - 1), slope, out=-lengths, where=slope > 0)
-        previous, lengths = lengths, np.maximum(lengths + step, 0)
-        if (abs(lengths - previous) <= 1e-4 * lengths).all():  # the error is now its square
-            break
-    return A * (lengths / (lengths + offsets)), lengths

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, strategies as st
 from scipy.io import loadmat, savemat
 from scipy.sparse import csc_matrix
+from sklearn.exceptions import ConvergenceWarning
 from support import make_views, recording, relative_error, toy_case
 
 import mvsc_toolbox as mv
@@ -99,6 +100,10 @@ def test_the_rmsc_demo_runs_with_a_loaded_struct():
     recorded, gt = recording("rmsc__toy_shuffled"), toy_case("toy_shuffled")[1]
     S = mv.RMSC(recorded["T"], recorded["lambda"], loadmat(file)["opts"])
     assert relative_error(S, recorded["S"]) < 1e-8
+    file = io.BytesIO()
+    savemat(file, {"opts": {"eps": 1e-6, "max_iter": 2}})
+    with pytest.warns(ConvergenceWarning, match="2 passes"):
+        mv.RMSC(recorded["T"], recorded["lambda"], loadmat(file)["opts"])
 
     V, E, *spreads, C = mv.baseline_spectral_onRW(S, 3, gt, 1.5)
     assert V.shape == (39, 5) and np.allclose(S @ V, V @ E)

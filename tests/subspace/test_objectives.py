@@ -8,7 +8,9 @@ from support import make_views, relative_error
 import mvsc_toolbox as mv
 from mvsc_toolbox.core.views import Views
 from mvsc_toolbox.methods.subspace import lmsc
+from mvsc_toolbox.ops.factor import factor_view
 from mvsc_toolbox.ops.markov import dominant_eigenpairs, transition_matrices, walk_affinity
+from mvsc_toolbox.ops.smooth_representation import gram_laplacian, solve_smooth
 
 seeds = st.integers(0, 2**16)
 
@@ -95,15 +97,15 @@ def test_corrected_dimsc_is_stationary_on_features_of_mixed_sign():
         assert relative_error(A @ Z_v + Z_v @ (0.05 * L + 2 * (sum(K) - K_v)), A) < 1e-8
 
 
-def test_corrected_lmsc_meets_its_constraints_with_h_of_the_right_sign():
+def test_corrected_lmsc_improves_on_its_principal_components():
     views, _ = make_views()
-    found = mv.cluster(views, 3, "lmsc", lam=0.1).variables
+    found = mv.cluster(views, 3, "lmsc").variables
     M = np.vstack([mv.NormalizeData(X.T) for X in views])
     P, H, Z = found["P"], found["H"], found["Z"]
     assert np.allclose(P.T @ P, np.eye(len(H)))
     U = np.linalg.svd(M)[0][:, : len(H)]
-    by_pca = l21(M - U @ U.T @ M) + 0.1 * len(H)
-    assert l21(np.vstack([M - P @ H, H - H @ Z])) + 0.1 * nuclear(Z) <= by_pca
+    by_pca = l21(M - U @ U.T @ M) + found["lam"] * len(H)
+    assert l21(np.vstack([M - P @ H, H - H @ Z])) + found["lam"] * nuclear(Z) <= by_pca
 
 
 def test_lmsc_in_a_thin_basis_equals_the_dense_iteration(monkeypatch):
@@ -130,7 +132,7 @@ def test_rc_msc_on_equal_views_finds_the_convex_optimum_of_lrr():
     X = mv.NormalizeData(make_views(30)[0][0].T)
     found = mv.cluster([X.T, X.T], 3, "rc_msc", lam=3, r=12).variables
     Z, E = mv.solve_lrr(X, X, 2 / 3)
-    cost = l21(found["E"]) + 3 * nuclear(found["C"])
+    cost = sum(map(l21, np.split(found["E"], 2))) + 3 * nuclear(found["C"])
     assert cost == pytest.approx(2 * l21(E) + 3 * nuclear(Z), rel=5e-3)
 
 
@@ -192,3 +194,11 @@ def test_dominant_eigenpairs_are_those_of_largest_modulus(seed, n, count):
     values, vectors = dominant_eigenpairs(S, count)
     assert np.allclose(abs(values), np.sort(abs(np.linalg.eigvalsh(S)))[::-1][:count])
     assert np.allclose(S @ vectors, vectors * values)
+
+
+@given(seed=seeds, d=st.integers(1, 8), weight=st.sampled_from([0, 1e-3, 1, 1e3]))
+def test_the_iterative_sylvester_step_equals_the_direct_one(seed, d, weight):
+    rng = np.random.default_rng(seed)
+    factor = factor_view(rng.standard_normal((60, d)) * 0.1 ** np.arange(d))
+    B = weight * gram_laplacian(factor, signed=False)
+    assert relative_error(solve_smooth(factor, B, definite=True), solve_smooth(factor, B)) < 1e-8

@@ -16,7 +16,7 @@ from ...ops.spectral import degree_scales, normalized_affinity
 from ...ops.tensor_solution import summed_affinity
 
 
-@register("csmsc", "CSMSC", dense_arrays=(12, 10), sparse=True, original_normalize="unit")
+@register("csmsc", "CSMSC", dense_arrays=(17, 6), sparse=True, original_normalize="unit")
 def csmsc(
     views: Views,
     n_clusters: int,
@@ -53,7 +53,7 @@ def csmsc(
     X = np.vstack([factor.coordinates for factor in factors])
     s = np.concatenate([factor.s for factor in factors])[:, None]
     splits = np.cumsum([len(factor.s) for factor in factors])[:-1]
-    joint = factor_view(X.T)
+    joint = factor_view(X.T if len(X) else views[0])  # all-zero views have no coordinates
     M = X @ joint.Q
     E, W, Y, R, XC = np.zeros((5, *X.shape))  # the multipliers Y, R, Lambda are divided by mu
     C, Lambda = np.zeros((2, len(joint.s), views.n_samples))

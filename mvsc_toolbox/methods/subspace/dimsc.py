@@ -1,6 +1,7 @@
 """Diversity-induced multi-view subspace clustering (Cao and others, CVPR 2015)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ...ops.smooth_representation import gram_laplacian, solve_smooth
 from ...ops.tensor_solution import summed_affinity
 
 
-@register("dimsc", "DiMSC", dense_arrays=(3, 8), sparse=True)
+@register("dimsc", "DiMSC", dense_arrays=(4, 6), sparse=True)
 def dimsc(
     views: Views,
     n_clusters: int,
@@ -64,13 +65,14 @@ def dimsc(
 
     for L, weight in zip(laplacians, smooth):
         L *= weight
-    reduced = [solve_smooth(factor, L) for factor, L in zip(factors, laplacians)]
+    solve = partial(solve_smooth, definite=not original)
+    reduced = [solve(factor, L) for factor, L in zip(factors, laplacians)]
     total = sum(_centred_gram(Z) for Z in reduced)
     for _ in passes:
         change = 0.0
         for v, (factor, previous) in enumerate(zip(factors, reduced)):
             total -= _centred_gram(previous)
-            reduced[v] = Z = solve_smooth(factor, laplacians[v] + diverse[v] * total)
+            reduced[v] = Z = solve(factor, laplacians[v] + diverse[v] * total)
             total += _centred_gram(Z)
             change = max(change, np.linalg.norm(Z - previous) / (np.linalg.norm(Z) or 1.0))
         passes.record(change < tol, change=change)

@@ -23,7 +23,7 @@ from ...ops.tensor_solution import summed_affinity
 @register(
     "lmsc",
     "LMSC",
-    dense_arrays=(0, 16),
+    dense_arrays=(1, 19),
     sparse=True,
     original_normalize="unit",
     sample_params={"H0": (1,)},
@@ -76,7 +76,9 @@ def lmsc(
     E_h, Y1 = np.zeros((2, *M.shape))  # multipliers are divided by mu
     E_r, Y2 = np.zeros((2, *H.shape))
     Z = _Representation(views.n_samples, thin=not original and 8 * len(H) < views.n_samples)
-    penalty = Penalty(1e-4, 1.2, 1e6)
+    # The released penalty starts so low that fifty passes only stir the start.
+    length = np.linalg.norm(M) / np.sqrt(views.n_samples)
+    penalty = Penalty(1e-4 if original else 1 / (length or 1.0), 1.2, 1e6)
     for _ in passes:
         mu, decay = penalty.value, penalty.value / penalty.upcoming
         shifted_h = M + Y1

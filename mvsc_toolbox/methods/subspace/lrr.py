@@ -7,7 +7,7 @@ from ...ops.factor import factor_views
 from ...ops.low_rank_representation import represent_views
 
 
-@register("lrr", "LRR", dense_arrays=(4, 12), sparse=True)
+@register("lrr", "LRR", dense_arrays=(4, 11), sparse=True)
 def lrr(
     views: Views,
     n_clusters: int,

@@ -1,5 +1,7 @@
 """PCA+LRR, a baseline of the LT-MSC paper (Zhang and others, ICCV 2015)."""
 
+import numpy as np
+
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_integer
@@ -9,7 +11,7 @@ from ...ops.low_rank_representation import represent_views
 from ...ops.pca import concatenated_pca
 
 
-@register("pca_lrr", "PCA+LRR", dense_arrays=(0, 12), sparse=True, original_normalize="unit")
+@register("pca_lrr", "PCA+LRR", dense_arrays=(0, 7), sparse=True, original_normalize="unit")
 def pca_lrr(
     views: Views,
     n_clusters: int,
@@ -22,6 +24,9 @@ def pca_lrr(
 ) -> Solution:
     """Low-rank representation of the principal components of the concatenated views.
 
+    Centring puts two clusters on one line through the origin, where LRR cannot tell them apart.
+    So the corrected variant adds the length of the mean as a constant coordinate.
+
     Parameters
     ----------
     lam : float, optional
@@ -33,5 +38,12 @@ def pca_lrr(
     max_iter : int
         Cap on the passes.
     """
-    scores = views.cached(concatenated_pca, check_integer(n_components, "n_components"))
+    n_components = check_integer(n_components, "n_components")
+    scores = views.cached(concatenated_pca, n_components)
+    # Components without variance stay as zeros, so that the default sees where the rank ends.
+    width = min(n_components, sum(X.shape[1] for X in views))
+    scores = np.pad(scores, ((0, 0), (0, width - scores.shape[1])))
+    if variant == "corrected":
+        offset = np.linalg.norm(np.concatenate([X.mean(axis=0) for X in views]))
+        scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=offset)
     return represent_views([factor_view(scores)], n_clusters, lam, tol, max_iter, variant)

@@ -11,23 +11,21 @@ from ...core.views import Views
 from ...ops.eigen import polar
 from ...ops.factor import Factor, factor_views
 from ...ops.penalty import Penalty
-from ...ops.proximal import shrink_columns, svt
+from ...ops.proximal import soft
 from ...ops.signal_edge import error_weight, signal_rank
 from ...ops.tensor_solution import summed_affinity
-
-# Where C is singular the polar factors are not unique; this pull keeps them where they were.
-_INERTIA = 1e-6
+from ...ops.weighted_shrinkage import shrink_weighted_columns
 
 
-@register("rc_msc", "RC-MSC", dense_arrays=(11, 6), sparse=True, original_normalize="unit")
+@register("rc_msc", "RC-MSC", dense_arrays=(11, 2), sparse=True, original_normalize="unit")
 def rc_msc(
     views: Views,
     n_clusters: int,
     *,
     lam: float | None = None,
     r: int | None = None,
-    mu: float = 1.0,
-    growth: float = 1.3,
+    mu: float = 2.0,
+    growth: float = 1.2,
     tol: float = 1e-4,
     max_iter: int = 300,
 ) -> Solution:
@@ -44,28 +42,28 @@ def rc_msc(
     r : int, optional
         Size of the core, at most N. The default is the number of those directions.
     mu, growth : float
-        The first penalty, and its growth in each pass.
+        The first penalty in units of lam/V, and its growth in each pass.
     tol : float
-        Bound on each constraint's residual, relative to X_v and to Z_v.
+        Bound on the distance of each Z_v from U_v C V_vᵀ, relative to Z_v.
     max_iter : int
         Cap on the passes.
     """
     factors = views.cached(factor_views)
     if lam is None:
-        lam = sum(1 / error_weight(f, n_clusters) for f in factors if len(f.s))
+        lam = sum(1 / error_weight(f, n_clusters) for f in factors if len(f.s)) or 1.0
     if r is None:
         r = max(signal_rank(factor, n_clusters) for factor in factors)
-    lam, tol = check_number(lam, "lam"), check_number(tol, "tol")
+    lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")
     r = min(check_integer(r, "r"), views.n_samples)
     penalty, passes = Penalty(mu, growth, 1e10), Passes("RC-MSC", max_iter)
-    blocks, C = [_Block(factor, r) for factor in factors], np.eye(r)
+    blocks, V = [_Block(factor, r) for factor in factors], len(views)
     for _ in passes:
         mu = penalty.value
         for block in blocks:
-            block.represent(mu)
-        C = svt(np.mean([block.align(C) for block in blocks], axis=0), lam / (mu * len(blocks)))
-        fit, gap = np.max([block.ascend(C, mu / penalty.upcoming) for block in blocks], axis=0)
-        passes.record(max(fit, gap) < tol, RE=fit, ME=gap)
+            block.represent(mu * lam / V)
+        C = np.diag(soft(np.mean([block.align() for block in blocks], axis=0), 1 / mu))
+        gap = max(block.ascend(C, mu / penalty.upcoming) for block in blocks)
+        passes.record(gap < tol, ME=gap)
         penalty.grow()
 
     # A view of rank below r fills its U with directions that it cannot see. They carry no
@@ -80,7 +78,7 @@ def rc_msc(
         passes=passes,
         variables={
             "Z": Z.transpose(1, 2, 0),
-            "E": np.vstack([f.expand(block.E[: len(f.s)]) for f, block in zip(factors, blocks)]),
+            "E": np.vstack([f.expand(block.error()) for f, block in zip(factors, blocks)]),
             "C": C,
             "U": U,
             "V": [block.V for block in blocks],
@@ -91,42 +89,44 @@ def rc_msc(
 
 
 class _Block:
-    """One view's variables in its singular basis, with the multipliers divided by mu."""
+    """One view's variables in its singular basis, with the multiplier divided by mu."""
 
     def __init__(self, factor: Factor, r: int) -> None:
-        rank = len(factor.s)
-        self.basis = factor.Q
+        self.s, self.basis, rank = factor.s, factor.Q, len(factor.s)
         if rank < r:  # Householder QR turns zero columns into an orthonormal completion
             padded = np.pad(factor.Q, ((0, 0), (0, r - rank)))
             self.basis = np.hstack([factor.Q, np.linalg.qr(padded)[0][:, rank:]])
-        self.s = np.pad(factor.s, (0, max(r - rank, 0)))[:, None]
-        self.X = np.ascontiguousarray(self.s * self.basis.T)
-        self.U, self.V = np.eye(len(self.s), r), self.basis[:, :r]
+        self.Qt = np.ascontiguousarray(factor.Q.T)
+        self.U, self.V = np.eye(max(rank, r), r), self.basis[:, :r]
         self.model = self.U @ self.V.T
-        self.Z, self.E = self.model, self.X - self.s * self.model
-        self.Y, self.Lambda = np.zeros((2, *self.X.shape))
+        self.Lambda, self.lengths = np.zeros_like(self.model), np.zeros(len(self.V))
 
     def represent(self, mu: float) -> None:
-        """Take the Z-step and the E-step."""
-        shifted = self.X + self.Y
-        self.Z = (self.s * (shifted - self.E) + self.model - self.Lambda) / (1 + self.s**2)
-        shifted -= self.s * self.Z
-        self.E = shrink_columns(shifted, 1 / mu)
+        """Take the Z-step and the E-step together, so that X = XZ + E holds exactly."""
+        self.Z = self.model - self.Lambda
+        seen = self.Z[: len(self.s)]
+        lost, self.lengths = shrink_weighted_columns(self.Qt - seen, self.s, 1 / mu, self.lengths)
+        np.subtract(self.Qt, lost, out=seen)
 
-    def align(self, C: Array) -> Array:
-        """Fit U and V to the core, and return the core that this view would choose."""
+    def align(self) -> Array:
+        """Fit U and V, and return the diagonal core that this view would choose.
+
+        The views agree best when each core is diagonal and descending, so V's polar factor is
+        taken together with the rotations that make it so.
+        """
         target = self.Z + self.Lambda
-        self.U = polar(target @ self.V @ C.T + _INERTIA * self.U)
-        projected = self.U.T @ target
-        self.V = polar(projected.T @ C + _INERTIA * self.V)
-        return projected @ self.V
+        U = polar(target @ self.V)
+        self.V, core, rotation = np.linalg.svd(target.T @ U, full_matrices=False)
+        self.U = U @ rotation.T
+        return core
 
-    def ascend(self, C: Array, decay: float) -> tuple[float, float]:
-        """Update the multipliers, and return both constraints' relative residuals."""
+    def ascend(self, C: Array, decay: float) -> float:
+        """Update the multiplier, and return the relative distance of Z from UCVᵀ."""
         self.model = self.U @ C @ self.V.T
-        residual, mismatch = self.X - self.s * self.Z - self.E, self.Z - self.model
-        self.Y, self.Lambda = decay * (self.Y + residual), decay * (self.Lambda + mismatch)
-        return (
-            float(np.linalg.norm(residual) / (np.linalg.norm(self.s) or 1.0)),
-            float(np.linalg.norm(mismatch) / np.linalg.norm(self.Z).clip(1)),
-        )
+        mismatch = self.Z - self.model
+        self.Lambda = decay * (self.Lambda + mismatch)
+        return float(np.linalg.norm(mismatch) / np.linalg.norm(self.Z).clip(1))
+
+    def error(self) -> Array:
+        """Return the coordinates of X − XUCVᵀ."""
+        return self.s[:, None] * (self.Qt - self.model[: len(self.s)])

@@ -18,7 +18,7 @@ from ...ops.shared_walk import shared_walk, starting_errors
 @register(
     "rmsc",
     "RMSC",
-    dense_arrays=(4, 12),
+    dense_arrays=(4, 10),
     sparse=True,
     precomputed=True,
     sample_params={"E0": (0, 1)},

@@ -13,7 +13,7 @@ from ...ops.sparse_representation import adjacency, keep_largest, project, spars
 from ...ops.stacking import stacked
 
 
-@register("ssc", "SSC", dense_arrays=(0, 9), sparse=True)
+@register("ssc", "SSC", dense_arrays=(1, 8), sparse=True)
 def ssc(
     views: Views,
     n_clusters: int,

@@ -20,7 +20,7 @@ _AXES = {1: (0, 2, 1), 2: (1, 0, 2), 3: (0, 1, 2)}
 @register(
     "etlmsc",
     "ETLMSC",
-    dense_arrays=(9, 6),
+    dense_arrays=(7, 5),
     sparse=True,
     precomputed=True,
     order_sensitive=True,

@@ -19,7 +19,7 @@ _SMALLEST_SIDE = 8
 _NEIGHBOUR_CORRELATION = 0.5
 
 
-@register("rtc", "RTC", dense_arrays=(0, 4))
+@register("rtc", "RTC", dense_arrays=(1, 3))
 def rtc(
     views: Views,
     n_clusters: int,
