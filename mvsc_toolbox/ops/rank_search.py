@@ -8,7 +8,8 @@ from .graphs import components, laplacian
 from .partitions import one_hot, pivoted_labels
 from .spectral import spectral_embedding
 
-_FINEST_FACTOR = 1.01
+_FINEST_FACTOR = 1.02
+_SATURATED = 1e6  # penalties are scaled to be of order 1, so beyond this the graph stays as it is
 
 
 class RankSearch:
@@ -55,24 +56,34 @@ class RankSearch:
             self.F = bottom_eigenpairs(laplacian(graph), n_clusters)[1]
 
     def update(self, graph: Matrix) -> bool:
-        """Take the next symmetric graph, and tell whether it has c components."""
-        c = self.n_clusters
+        """Take the next symmetric graph, and tell whether the search is over.
+
+        It is when there are c components. The corrected search also ends when no penalty gives
+        that many, since `labels` then makes up the difference.
+        """
+        c, hopeless = self.n_clusters, False
         if self._tolerance is None:
             parts = components(graph)[1]
             excess = self._count(parts) - c
             if excess <= 0:
                 self._embed(graph, parts)
             elif self._rising:
-                self._factor = max(self._factor**0.5, _FINEST_FACTOR)
+                self._factor **= 0.5
+            hopeless = self._factor < _FINEST_FACTOR or (
+                self.strength > _SATURATED if excess < 0 else self.strength < 1 / _SATURATED
+            )
         else:
             values, vectors = bottom_eigenpairs(laplacian(graph), c + 1)
             too_many = len(values) > c and values.sum() < self._tolerance
             excess = -1 if values[:c].sum() > self._tolerance else int(too_many)
             if excess <= 0:
                 self.F = vectors[:, :c]
+        if excess == 0 or hopeless:
+            self._factor, self._rising = 2.0, False
+            return True
         self._rising = excess < 0
-        self.strength *= self._factor ** -float(np.sign(excess))
-        return bool(excess == 0)
+        self.strength *= self._factor if self._rising else 1 / self._factor
+        return False
 
     def labels(self, graph: Matrix, links: Matrix) -> Array:
         """Return the components of `graph`; the corrected search makes exactly c clusters of them.

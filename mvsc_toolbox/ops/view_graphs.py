@@ -58,40 +58,50 @@ def normalized_graphs(views: Views, n_neighbours: int, original: bool) -> list[M
 def view_embeddings(
     views: Views, n_clusters: int, n_neighbours: int, original: bool
 ) -> list[Array]:
-    """Return the leading eigenvectors of each of the `normalized_graphs`; call it through `cached`."""
+    """Return the leading eigenvectors of the `normalized_graphs`; call it through `cached`."""
     graphs = views.cached(normalized_graphs, n_neighbours, original)
-    embed = (lambda A, c: top_eigenpairs(A, c)[1]) if original else cluster_eigenvectors
-    return [embed(graph, n_clusters) for graph in graphs]
+    return [cluster_eigenvectors(graph, n_clusters, original) for graph in graphs]
 
 
-def cluster_eigenvectors(A: Matrix, n_clusters: int) -> Array:
+def cluster_eigenvectors(A: Matrix, n_clusters: int, original: bool) -> Array:
     """Return a graph's leading eigenvectors, ignoring components far too small to be clusters.
 
     Each of those would take an eigenvector, and sparse views such as citations have hundreds.
+    The `original` methods keep them.
     """
     parts = components(A)[1]
     kept = np.flatnonzero(10 * n_clusters * np.bincount(parts)[parts] >= len(parts))
-    if not n_clusters <= len(kept) < len(parts):
+    if original or not n_clusters <= len(kept) < len(parts):
         return top_eigenpairs(A, n_clusters)[1]
     vectors = np.zeros((len(parts), n_clusters))
     vectors[kept] = top_eigenpairs(A[kept][:, kept], n_clusters)[1]
     return vectors
 
 
-def _graph_of_features(X: Matrix, n_neighbours: int) -> Matrix:
-    """Return the one-directional graph of `pkn_weights`, in which blank samples have no links.
+def blank_samples(X: Matrix) -> Array:
+    """Mark the zero rows of a view whose other rows have one length.
 
-    Among samples of one length a zero is equally near to all, and would be everyone's neighbour.
-    A sample that is orthogonal to all has no nearest ones either.
+    Such a row is equally near to all, so it says nothing and would be everyone's neighbour.
+    Where lengths differ, the origin is a point like any other.
     """
+    lengths = row_norms(X)
+    return (lengths == 0) & _one_length(lengths)
+
+
+def _one_length(lengths: Array) -> bool:
+    return bool(((lengths == 0) | (lengths > (1 - 1e-9) * lengths.max())).all())
+
+
+def _graph_of_features(X: Matrix, n_neighbours: int) -> Matrix:
+    """Return the directed graph of `pkn_weights`. Samples blank or orthogonal to all get none."""
     from scipy.sparse import csr_array
 
     n, lengths = X.shape[0], row_norms(X)
+    if not _one_length(lengths):
+        return pkn_graph(X, n_neighbours, symmetric=False)
     present = np.flatnonzero(lengths)
     if len(present) == 0:
         return csr_array((n, n))
-    if np.ptp(lengths[present]) > 1e-9 * lengths.max():
-        return pkn_graph(X, n_neighbours, symmetric=False)
     found, squared = nearest_neighbours(X[present] if len(present) < n else X, n_neighbours + 1)
     related = (abs(squared / lengths.max() ** 2 - 2) > 1e-12).any(axis=1, keepdims=True)
     indices, weights = np.zeros((n, found.shape[1]), np.intp), np.zeros((n, found.shape[1]))

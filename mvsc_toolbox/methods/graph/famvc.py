@@ -54,7 +54,8 @@ def famvc(
     max_iter : int, optional
         The cap on passes: 1000, or 200 in the original variant.
     tol : float
-        Stop when the objective changes by less than this share.
+        Stop when the objective comes within this share of an earlier value; in the original
+        variant, of the last one.
     """
     original, n, c, n_views = variant == "original", views.n_samples, n_clusters, len(views)
     alpha, beta = check_number(alpha, "alpha"), check_number(beta, "beta")
@@ -70,9 +71,10 @@ def famvc(
     S, mirror = np.array([edges.vector(graph) for graph in graphs]), edges.mirror()
     B = np.where(np.eye(n_views, dtype=bool), beta, alpha)
     w = np.full(n_views, 1 / n_views)
+    # A view that links few samples has a small residual, which must not earn it a large weight.
+    coverage = np.array([original or (graph.sum(axis=0) > 0).mean() for graph in graphs], float)
     F = np.maximum(polar(sum(S_v @ Q_v for S_v, Q_v in zip(graphs, Q))), 0)
 
-    previous = np.inf
     for _ in passes:
         coupling = B * np.outer(w, w)
         inverse = np.linalg.pinv(coupling + 2 * np.diag(w), hermitian=True)
@@ -87,15 +89,17 @@ def famvc(
         fitted = AF if original else Q  # released code measures ‖A − FFᵀA‖, not ‖A − FQᵀ‖
         squares = (A**2).sum(axis=1) + (fitted * (fitted @ gram - 2 * AF)).sum(axis=(1, 2))
         r = np.sqrt(np.maximum(squares, EPS))
-        w, E = 0.5 / r, S - A
+        w, E = 0.5 * coverage / r, S - A
+        fit = coverage @ r
         overlap = w @ (B * (E @ E.T)) @ w
-        objective = r.sum() + overlap
-        settled = abs(objective - previous) < tol * previous
-        passes.record(settled, objective=objective, fit=r.sum(), inconsistency=overlap)
-        previous = objective
+        objective = fit + overlap
+        # Clipping F can make the objective cycle, so the corrected variant looks further back.
+        earlier = np.array(passes.history.get("objective", [])[-1 if original else 0 :])
+        settled = bool((abs(objective - earlier) <= tol * earlier).any())
+        passes.record(settled, objective=objective, fit=fit, inconsistency=overlap)
 
     return Solution(
-        affinity=edges.graph(w @ A / w.sum()),
+        affinity=edges.graph(w @ A / (w.sum() or 1)),
         embedding=F,
         labels=F.argmax(axis=1) if original else covering_argmax(scores),
         passes=passes,

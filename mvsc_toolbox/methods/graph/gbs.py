@@ -61,7 +61,7 @@ def gbs(
     if check_choice(graph, "graph", GRAPHS) == "complete":
         if metric not in ("cosine", "gaussian"):
             raise ValueError(f"A complete graph cannot use {metric!r}. Use 'cosine' or 'gaussian'.")
-        check_memory(get_method("gbs"), n, len(views), 8 * n**2 * (7 * len(views) + 14))
+        check_memory(get_method("gbs"), n, len(views), 8 * n**2 * (8 * len(views) + 14))
     if views.precomputed and metric != "pkn":
         raise ValueError(f"metric={metric!r} is for features. Omit it for affinities.")
     count = neighbour_count(n_neighbours, 15 if metric == "pkn" else 5, n, n_clusters, original)

@@ -14,7 +14,6 @@ from ...core.views import Views
 from ...ops.block_krylov import leading_eigenpairs
 from ...ops.distinct import on_distinct_samples
 from ...ops.edges import Edges
-from ...ops.eigen import top_eigenpairs
 from ...ops.graphs import graph_from_rows, pkn_weights, symmetrized
 from ...ops.neighbours import row_blocks
 from ...ops.rank_search import RankSearch
@@ -28,7 +27,7 @@ from ...ops.view_graphs import (
 _VIEW_STEPS, _CONSENSUS_STEPS = 30, 50
 
 
-@register("mcgc", "MCGC", dense_arrays=(0, 8), sparse=True, precomputed=True)
+@register("mcgc", "MCGC", dense_arrays=(0, 13), sparse=True, precomputed=True)
 @on_distinct_samples()
 def mcgc(
     views: Views,
@@ -64,12 +63,10 @@ def mcgc(
     else:
         W = views.cached(_view_graphs, c, count, bool(islocal), original)
 
-    U = [top_eigenpairs(W_v, c)[1] if original else cluster_eigenvectors(W_v, c) for W_v in W]
+    U = [cluster_eigenvectors(W_v, c, original) for W_v in W]
     stacked = np.sqrt(beta) * np.hstack(U)
-    if original:
-        S = stacked @ stacked.T
-    else:  # start from a graph: the sum above has negative entries
-        S = symmetrized(_project_all(np.empty((n, 0)), 0, stacked))
+    # The sum of the U_vU_vᵀ has negative entries, so the corrected start projects it first.
+    S = stacked @ stacked.T if original else symmetrized(_project_all(stacked[:, :0], 0, stacked))
     search = RankSearch(S, c, 1.0, tolerance=1e-10 if original else None, n_neighbours=count)
     start, inner = _objective(S, U, beta), []
     for _ in passes:
@@ -128,7 +125,7 @@ def _embeddings(W: list[Matrix], pull: Matrix, U: list[Array], tolerance: float)
 def _split(
     search: RankSearch, max_steps: int, project: Callable[..., Matrix], *arguments: object
 ) -> tuple[Matrix, int, bool]:
-    """Project until the graph has c components: (the graph, the steps taken, whether it has)."""
+    """Project until the graph has c components: (the graph, the steps, whether they sufficed)."""
     for step in range(1, max_steps + 1):
         graph = symmetrized(project(search.F, search.strength, *arguments))
         if search.update(graph):

@@ -13,7 +13,7 @@ from ...core.scaling import unit_rows
 from ...core.validation import check_number
 from ...core.views import Views
 from ...ops.distinct import on_distinct_samples
-from ...ops.eigen import polar, top_eigenpairs
+from ...ops.eigen import polar
 from ...ops.graphs import EPS, symmetrized
 from ...ops.kmeans import kmeans
 from ...ops.partitions import (
@@ -24,7 +24,7 @@ from ...ops.partitions import (
     scaled_indicator,
 )
 from ...ops.spectral import normalized_affinity
-from ...ops.view_graphs import directed_graphs, neighbour_count
+from ...ops.view_graphs import cluster_eigenvectors, directed_graphs, neighbour_count
 
 
 @register("uomvsc", "UOMvSC", sparse=True, precomputed=True, sample_params={"H0": (0,), "y0": (0,)})
@@ -82,7 +82,7 @@ def graph_pairs(
             joined = np.hstack(scaled[::-1])
         graphs = directed_graphs(Views([*scaled, joined]), count, original)
     A_x = [_normalized(graph, original) for graph in graphs]
-    embeddings = Views(unit_rows(top_eigenpairs(A, n_clusters)[1]) for A in A_x)
+    embeddings = Views(unit_rows(cluster_eigenvectors(A, n_clusters, original)) for A in A_x)
     return A_x, [_normalized(S, original) for S in directed_graphs(embeddings, count, original)]
 
 
@@ -106,7 +106,7 @@ def unify(
     if H0 is not None:
         H = check_start(H0, "H0", (n, c))
     else:
-        H = top_eigenpairs(symmetrized((1 - lam) * A_x[-1] + lam * A_h[-1]), c)[1]
+        H = cluster_eigenvectors(symmetrized((1 - lam) * A_x[-1] + lam * A_h[-1]), c, original)
     labels = kmeans(unit_rows(H), c, rng) if y0 is None else check_start_labels(y0, "y0", n, c)
     labels = covering_argmax(one_hot(labels, c))
     F = scaled_indicator(labels, c)

@@ -17,6 +17,7 @@ from ...ops.eigen import fix_signs, top_eigenpairs
 from ...ops.neighbours import nearest_neighbours, row_blocks
 from ...ops.partitions import per_view
 from ...ops.spectral import degree_scales
+from ...ops.view_graphs import blank_samples
 
 _SAMPLES_PER_ANCHOR = 100
 
@@ -62,17 +63,19 @@ def lmvsc(
     if (total := sum(map(len, anchors))) < n_clusters:
         raise ValueError(f"{total} anchors cannot give {n_clusters} clusters. Use more anchors.")
     alphas = [_ridge(X, H) if alpha is None else alpha for X, H in zip(views, anchors)]
-    Z, gram = _mixtures(views, anchors, alphas)
+    blanks = [np.zeros(n, bool) if original else blank_samples(X) for X in views]
+    Z, gram = _mixtures(views, anchors, alphas, blanks)
 
     # The released code omits the paper's scaling by the anchors' degrees.
-    scales = np.ones(total) if original else degree_scales(gram.sum(axis=0) / len(views))
+    degrees = np.ones(total) if original else np.concatenate([Z_v.sum(axis=0) for Z_v in Z])
+    scales = degree_scales(degrees)
     squares, right = top_eigenpairs(gram * scales * scales[:, None], n_clusters)
-    kept = squares > 1e-10 * squares[0]
-    projection = right[:, kept] * scales[:, None] / np.sqrt(squares[kept])
+    squares[squares < 1e-10 * squares[0]] = 0
+    projection = right * scales[:, None] * degree_scales(squares * len(views))
     parts = np.split(projection, np.cumsum([len(H) for H in anchors[:-1]], dtype=int))
     U = sum(Z_v @ part for Z_v, part in zip(Z, parts))
     return Solution(
-        embedding=fix_signs(U) if original else unit_rows(U),
+        embedding=fix_signs(U[:, squares > 0]) if original else unit_rows(U),
         variables={"Z": Z, "anchors": anchors, "alpha": np.array(alphas)},
         sample_axes={"Z": (0,)},
     )
@@ -118,16 +121,22 @@ def _ridge(X: Matrix, H: Array) -> float:
 
 
 def _mixtures(
-    views: Views, anchors: list[Array], alphas: list[float]
+    views: Views, anchors: list[Array], alphas: list[float], blanks: list[Array]
 ) -> tuple[list[Matrix], Array]:
-    """Return each view's sparse mixtures, and the Gram matrix of them all side by side."""
+    """Return each view's sparse mixtures, and the Gram matrix of them all side by side.
+
+    In that, each sample is divided by the root of the number of views in which it is not blank.
+    """
     from scipy.sparse import csr_array, vstack
 
     total = sum(map(len, anchors))
     gram, blocks = np.zeros((total, total)), []
     for rows in row_blocks(views.n_samples, total):
         dense = [mix_anchors(X[rows], H, alpha) for X, H, alpha in zip(views, anchors, alphas)]
+        for Z, blank in zip(dense, blanks):
+            Z[blank[rows]] = 0
         joined = np.hstack(dense)
+        joined *= degree_scales(joined.sum(axis=1))[:, None]
         gram += joined.T @ joined
         blocks.append([csr_array(Z) for Z in dense])
     return [vstack(column, format="csr") for column in zip(*blocks)], gram
