@@ -2,6 +2,7 @@
 
 import math
 import tomllib
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
@@ -12,7 +13,7 @@ from ..plotting.style import SCORE_NAMES
 from .report import TUNED_NOTE, marked_title, score_table, signed
 from .rows import BY_TRUE_LABELS, Row
 from .study import ORDERS, Study
-from .tables import Ranked, Table
+from .tables import Line, Ranked, Table
 
 _ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
 _EXTENT_NAMES = {"full": "full", "small": "coarse", "medium": "coarse", "point": "one point"}
@@ -72,13 +73,14 @@ def _protocol_table(studies: Sequence[Study]) -> Table:
         "solved once for both.",
     ]
     header = ["Data", "N", "Grid", "Points", "Values", "Chosen as stored", "Chosen shuffled"]
-    return Table(f"Protocol, with up to {studies[0].repeats} runs of each fit", header, body, notes)
+    return Table(f"Protocol, with {studies[0].repeats} runs of each fit", header, body, notes)
 
 
 def _beside_published(study: Study) -> Table:
     pairs = list(zip(*study.comparison.values()))
     pairs += [(study.corrected, study.corrected)] if study.corrected else []
-    body, cited = [], {}
+    body: list[Line] = []
+    cited: dict[str, str] = {}
     for stored, shuffled in pairs:
         reported = {} if stored is study.corrected else published_scores(stored)
         for source, theirs in (reported or {"": {}}).items():
@@ -114,7 +116,7 @@ def _lead_table(studies: Sequence[Study]) -> Table:
         claim = claims.get(study.source.name.lower(), {})
         contests = [*study.own.items(), ("shuffled", study.corrected)]
         for score in (score for score in SIX_SCORES if score == "acc" or score in claim):
-            line: list[str | Ranked] = [study.source.name, SCORE_NAMES[score]]
+            line: Line = [study.source.name, SCORE_NAMES[score]]
             line += [Ranked(signed(claim.get(score, math.nan)))] * bool(claims)
             for order, row in contests:
                 assert row is not None
@@ -142,16 +144,23 @@ def _ablation_table(studies: Sequence[Study]) -> Table:
     cases = [(study, *case) for study in studies for case in study.ablation.items()]
     titles = list(dict.fromkeys(row.title for *_, rows in cases for row in rows[:-1]))
     titles.append(cases[0][2][-1].title)
-    body = []
+    body: list[Line] = []
     for study, order, rows in cases:
         means = {row.title: _mean(row, "acc") for row in rows}
         holds = "yes" if all(_beats(rows[-1], row) for row in rows[:-1]) else "no"
         figures = [Ranked(means.get(title, "")) for title in titles]
         body.append([study.source.name, _ORDER_NAMES[order], *figures, holds])
     shuffled = [line[-1] for line in body if line[1] == "shuffled"]
+    wins = Counter(
+        row.title
+        for _, order, (*reduced, whole) in cases
+        for row in reduced
+        if order == "shuffled" and _beats(whole, row)
+    )
     notes = [
         f"Shuffled, the whole model is clearly ahead of every reduced one on "
-        f"{shuffled.count('yes')} of {len(shuffled)} data sets.",
+        f"{shuffled.count('yes')} of {len(shuffled)} data sets "
+        f"({'; '.join(f'of {title} on {wins[title]}' for title in titles[:-1])}).",
         _CLEARLY,
     ]
     if any(rows[-1].chosen_by == BY_TRUE_LABELS for *_, rows in cases):

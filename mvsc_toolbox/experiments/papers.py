@@ -68,15 +68,16 @@ def _lt_msc_search(dataset: str, extent: str) -> Options:
 
 
 _ALPHAS = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5]
+# The sub-grids omit lam of 0.001 and less, which scored chance in trials on MSRC and YaleB.
 _TMSCDSE_GRIDS: dict[str, Options] = {
     "full": {
         "lam": [1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05, 0.1, 0.5],
         "beta": [1e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05],
         "alpha": _ALPHAS,
     },
-    "small": {"lam": [1e-3, 0.01, 0.1, 0.5], "beta": [1e-5, 1e-3, 0.05], "alpha": 1e-8},
-    "medium": {"lam": [1e-3, 0.01, 0.1], "beta": [1e-5, 1e-3], "alpha": 1e-8},
-    "point": {"lam": 0.01, "beta": 1e-3, "alpha": 1e-8},
+    "small": {"lam": [5e-3, 0.01, 0.1, 0.5], "beta": [1e-5, 1e-3, 0.05], "alpha": 1e-8},
+    "medium": {"lam": [5e-3, 0.01, 0.1, 0.5], "beta": [1e-3, 0.05], "alpha": 1e-8},
+    "point": {"lam": 0.1, "beta": 1e-3, "alpha": 1e-8},
 }
 
 PAPERS = {

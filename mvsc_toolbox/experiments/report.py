@@ -14,7 +14,7 @@ from ..plotting.style import SCORE_NAMES
 from . import tables
 from .label_free import NEIGHBOURS
 from .rows import BY_TRUE_LABELS, Point, Row
-from .tables import Ranked, Table
+from .tables import Line, Ranked, Table
 
 TUNED_NOTE = (
     "† The parameters or the view were chosen with the true labels (highest mean ACC), so the "
@@ -124,7 +124,7 @@ def score_table(rows: Sequence[Row], caption: str = "", notes: Sequence[str] = (
         f"{data.n_clusters} classes): mean ± std of {counts} run{'s' * (counts != '1')}"
     )
     header = ["Method", *(SCORE_NAMES[score] for score in SIX_SCORES), "Time (s)", "Parameters"]
-    return Table(caption, header, body, [*_notes(rows), *notes])
+    return Table(caption, header, body, [*_notes(rows), *_settings(rows), *notes])
 
 
 def ranked(points: Sequence[Point], score: str) -> list[Ranked]:
@@ -157,8 +157,14 @@ def _parameters(row: Row) -> str:
     if row.chosen.error:
         return ""
     how = row.chosen_by + (f" of {len(row.points)}" if len(row.points) > 1 else "")
-    how = how.replace(f"{BY_TRUE_LABELS} of", "best of")
-    return f"{how}: {setting}" if (setting := row.setting(row.chosen)) else how
+    return how.replace(f"{BY_TRUE_LABELS} of", "best of")
+
+
+def _settings(rows: Sequence[Row], when: str = "") -> list[str]:
+    """Give the values in a note, since a column of them would be too wide for a page."""
+    working = [row for row in rows if not row.chosen.error]
+    values = [f"{row.title}: {text}" for row in working if (text := row.setting(row.chosen))]
+    return [f"Values{when}. {'; '.join(values)}."] if values else []
 
 
 def _order(row: Row) -> str:
@@ -184,20 +190,24 @@ def _audit_table(audit: Sequence[tuple[Row, Row, Row]]) -> Table:
     for name in ("ACC", "NMI"):
         header += [f"{name} as stored", f"{name} shuffled", "Change"]
     for _, stored, shuffled in audit:
-        line: list[str | Ranked] = [marked_title(stored)]
+        line: Line = [marked_title(stored)]
         for score in ("acc", "nmi"):
             change = signed(shuffled.chosen.mean(score) - stored.chosen.mean(score))
             texts = spread(stored.chosen, score), spread(shuffled.chosen, score), change
             line += map(Ranked, texts)
-        body.append([*line, _parameters(stored), _parameters(shuffled)])
+        body.append([*line, _parameters(stored)])
     first = audit[0][2]
     grouped = "is" if is_grouped(first.source.truth) else "is not"
     return Table(
         f"{first.dataset}: original variants on the file's order, which {grouped} grouped by "
         f"class, and on {len(first.chosen.cells)} shuffled orders",
-        [*header, "Parameters as stored", "Parameters shuffled"],
+        [*header, "Parameters"],
         body,
-        _notes([row for item in audit for row in item[1:]], order=False),
+        [
+            *_notes([row for item in audit for row in item[1:]], order=False),
+            *_settings([item[1] for item in audit], " as stored"),
+            *_settings([item[2] for item in audit], " shuffled"),
+        ],
     )
 
 

@@ -1,7 +1,6 @@
 """The rows that a paper's protocol asks for on one data set."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from .entries import Entry, make_entry
@@ -9,9 +8,6 @@ from .papers import Options, Paper, extent
 from .rows import BY_TRUE_LABELS, Labelled, Row, plan_rows
 
 ORDERS = ("stored", "shuffled")
-
-# A random solver is solved again for every repeat, so it gets fewer unless the grid is full.
-_RANDOM_REPEATS = {"small": 5, "medium": 3, "point": 1}
 
 
 class Study:
@@ -98,6 +94,4 @@ class Study:
         return self._rows(entry.audited(order, self.source.data.precomputed))
 
     def _rows(self, entry: Entry) -> list[Row]:
-        if entry.method.is_random and self.extent != "full":
-            entry = replace(entry, repeats=min(self.repeats, _RANDOM_REPEATS[self.extent]))
         return list(plan_rows(entry, self.source, "best", self.repeats, seed=0, shuffles=1))

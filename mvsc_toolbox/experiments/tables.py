@@ -30,6 +30,9 @@ class Ranked:
     rank: int = 0
 
 
+Line = list[str | Ranked]
+
+
 @dataclass
 class Table:
     """Text in rows and columns, with a caption above and notes below."""

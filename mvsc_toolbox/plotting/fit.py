@@ -132,7 +132,8 @@ def plot_embedding(
     colours = COLOURS if groups.max() < len(COLOURS) else colormaps["tab10"](range(10))
     for group in range(groups.max() + 1):
         ax.scatter(
-            *points[groups == group, :2].T,
+            points[groups == group, 0],
+            points[groups == group, 1],
             s=np.clip(3000 / len(points), 1, 14),
             color=colours[group % len(colours)],
             marker=MARKERS[(group + group // len(MARKERS)) % len(MARKERS)],
