@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.threads import single_thread
 from ..core.validation import check_integer, check_labels
 from ..metrics import contingency, entropies, pair_counts, table_scores
-from ..ops.kmeans import kmeans
+from ..ops.kmeans import kmeans_starts
 from ..pipeline import draw_seed
 
 # The order in which those functions return them.
@@ -49,11 +50,11 @@ class KMeansScorer:
         self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES
     ) -> tuple[Array, Array]:
         """Return the named `matlab_scores`, one row per run, and the last run's labels from 1."""
-        points, rows = np.ascontiguousarray(points), []
-        for _ in range(runs):
-            labels = kmeans(points, self.n_clusters, self.rng, 1)
-            scores = matlab_scores(contingency(self.truth, labels))
-            rows.append([scores[name] for name in names])
+        rows = []
+        with single_thread():
+            for labels, _ in kmeans_starts(points, self.n_clusters, self.rng, runs):
+                scores = matlab_scores(contingency(self.truth, labels))
+                rows.append([scores[name] for name in names])
         return np.array(rows), labels + 1
 
     def means(self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES) -> list[float]:

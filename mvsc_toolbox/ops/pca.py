@@ -3,7 +3,9 @@
 import numpy as np
 
 from ..core.arrays import Array, to_dense
+from ..core.scaling import row_norms
 from ..core.views import Views
+from .distances import inner_products
 from .eigen import fix_signs, top_eigenpairs
 
 # Variances below this share of the data's mean square are rounding noise.
@@ -26,9 +28,10 @@ def concatenated_pca(views: Views, n_components: int) -> Array:
     else:
         gram = np.zeros((views.n_samples,) * 2)
         for X in views:
-            if isinstance(X, np.ndarray):
-                X = X - X.mean(axis=0)  # centring only the Gram matrix would cancel digits
-            gram += to_dense(X @ X.T)
+            # Centring only the Gram matrix keeps zeros, but a large mean would cancel digits.
+            mean = X.mean(axis=0)
+            is_offset = 2 * mean @ mean > np.mean(row_norms(X) ** 2)
+            gram += inner_products(to_dense(X) - mean if is_offset else X)
         floor = _NOISE * gram.trace()
         gram -= gram.mean(axis=0)
         gram -= gram.mean(axis=1, keepdims=True)
