@@ -1,6 +1,5 @@
 """RMSC, ETLMSC and the spectral step on random walks, with MATLAB's arguments."""
 
-from collections.abc import Mapping
 from math import ceil
 from typing import Any
 
@@ -12,13 +11,14 @@ from ..core.memory import check_memory
 from ..core.registry import get_method
 from ..core.scaling import unit_rows
 from ..core.threads import one_pool
-from ..core.validation import check_number, check_views
+from ..core.validation import check_integer, check_number, check_views
 from ..ops.markov import dominant_eigenpairs, walk_affinity
 from ..ops.penalty import Penalty
 from ..ops.proximal import project_simplex
 from ..ops.shared_walk import shared_walk, starting_errors
 from .conventions import FourScores, dense_matrix, run_original
 from .kmeans_scores import SCORE_NAMES, KMeansScorer
+from .structs import struct_fields
 
 _RUNS = 10
 
@@ -51,25 +51,15 @@ def RMSC(T: Any, lam: float, opts: Any = None, *, E0: Any = None) -> Array:
         raise ValueError(f"T has shape {np.shape(T)}. Pass an N x N x V array.")
     slices = check_views(list(np.atleast_3d(T).transpose(2, 0, 1)))
     lam, n = check_number(lam, "lam"), len(slices[0])
-    options = {"eps": 1e-6, "mu": 1e-3, "rho": 1.9, "max_iter": 100} | _fields(opts)
+    options = {"eps": 1e-6, "mu": 1e-3, "rho": 1.9, "max_iter": 100} | struct_fields(opts, "opts")
     tol = check_number(options["eps"], "opts.eps")
     penalty = Penalty(options["mu"], check_number(options["rho"], "opts.rho", 1), 1e10)
-    passes = Passes("RMSC", options["max_iter"])
+    passes = Passes("RMSC", check_integer(options["max_iter"], "opts.max_iter"))
     check_memory(get_method("rmsc"), n, len(slices), 0)
     T = np.stack(slices)
     with one_pool(n):
         P = shared_walk(T, starting_errors(E0, T.shape), lam, tol, penalty, passes, strict=False)
         return walk_affinity(P, "original")[0]
-
-
-def _fields(opts: Any) -> dict[str, Any]:
-    """Return the fields of a dict, or of a struct as ``loadmat`` returns it."""
-    if opts is None or isinstance(opts, Mapping):
-        return dict(opts or {})
-    struct = np.asarray(opts)
-    if struct.dtype.names is None or struct.size != 1:
-        raise ValueError("opts is not a struct. Pass a dict, such as {'eps': 1e-6}.")
-    return {name: struct[name].item() for name in struct.dtype.names}
 
 
 def nonnegASC(B: Any) -> Array:

@@ -92,13 +92,14 @@ def inexact_alm(
 
 
 def weighted_admm(factor: Factor, lam: float, tol: float, passes: Passes) -> tuple[Array, Array]:
-    """Solve the ℓ2,1 model with A = X in a few dozen passes; return QᵀZ and E.
+    """Solve the ℓ2,1 model with A = X in tens of passes; return QᵀZ and E.
 
     With X = U diag(s) Qᵀ the model is min ‖Z‖_* + lam·‖diag(s) R‖_2,1 subject to Z + R = Qᵀ.
     That constraint is perfectly conditioned, so two-block ADMM needs no growing penalty. It
     stops when the primal and dual residuals, relative to Z and the multiplier, are below `tol`.
     """
     Qt, s = np.ascontiguousarray(factor.Q.T), factor.s
+    # Start from the solution and multiplier that errors of equal length would give.
     kept = _uniform_solution(s, Qt.shape[1], lam)[:, None]
     Z, R, mu = kept * Qt, (1 - kept) * Qt, 2.0
     lengths = row_norms(R.T * s)
@@ -110,9 +111,10 @@ def weighted_admm(factor: Factor, lam: float, tol: float, passes: Passes) -> tup
         Y -= R
         fit, previous = Qt - R, Z
         Z = svt(fit + Y, 1 / mu)
-        primal = np.linalg.norm(fit - Z) / max(np.linalg.norm(Z), 1.0)
-        dual = np.linalg.norm(Z - previous) / (np.linalg.norm(Y) or 1.0)
+        primal = float(np.linalg.norm(fit - Z) / np.linalg.norm(Z).clip(1))
+        dual = float(np.linalg.norm(Z - previous) / (np.linalg.norm(Y) or 1.0))
         passes.record(max(primal, dual) <= tol, primal=primal, dual=dual)
+        # Balance the residuals, but only for a while: convergence needs a final penalty.
         if max(primal, dual) > 3 * min(primal, dual) and passes.n_iter < 100:
             step = 2.0 if primal > dual else 0.5
             mu, Y = mu * step, Y / step

@@ -48,9 +48,9 @@ def sparse_representation(
     if outlier:
         lift, Lambda1 = weight * gain @ (Y @ Q).T, np.zeros_like(Y)
     else:
-        left, right = gain * squares, Q.T
-        if 2 * len(squares) > n:
-            left, right = left @ right, None
+        ridge = [gain * squares, Q.T]
+        if 2 * len(squares) > n:  # one square product is cheaper than two thin ones
+            ridge = [ridge[0] @ ridge[1]]
     lift_sums, ell = gain @ Q.sum(axis=0), np.zeros(n)
 
     C, Lambda2 = np.zeros((2, n + outlier * Y.shape[0], n))  # multipliers are divided by mu
@@ -65,7 +65,7 @@ def sparse_representation(
         else:
             shifted = top.copy()
             shifted[diagonal] -= 1
-            top -= left @ (shifted if right is None else right @ shifted)
+            top -= np.linalg.multi_dot([*ridge, shifted])
             offset = -ell
         if affine:
             top += np.outer(lift_sums, offset)
@@ -91,7 +91,7 @@ def sparse_representation(
             clean = Y - low / gamma
             residual = clean - fit
             Lambda1 += residual
-            converged &= (row_norms(residual.T) <= fit_limit * row_norms(clean.T)).all()
+            converged &= bool((row_norms(residual.T) <= fit_limit * row_norms(clean.T)).all())
         Z -= C
         gap = max(Z.max(), -Z.min())
         passes.record(converged and gap <= gap_limit, ME=gap)

@@ -74,7 +74,7 @@ def dimsc(
             total -= _centred_gram(previous)
             reduced[v] = Z = solve(factor, laplacians[v] + diverse[v] * total)
             total += _centred_gram(Z)
-            change = max(change, np.linalg.norm(Z - previous) / (np.linalg.norm(Z) or 1.0))
+            change = max(change, float(np.linalg.norm(Z - previous) / (np.linalg.norm(Z) or 1.0)))
         passes.record(change < tol, change=change)
     del laplacians, total
     Z = np.stack([factor.Q @ Z for factor, Z in zip(factors, reduced)])

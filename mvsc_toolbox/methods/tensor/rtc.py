@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil, isqrt
+from typing import Any
 
 import numpy as np
 
@@ -114,7 +115,7 @@ def _ranks(rank: int | Sequence[int] | None, height: int, width: int, k: int) ->
     return [ceil(values / q), q]
 
 
-def _checked_shape(image_shape: Sequence[int] | None, d: int) -> tuple[int, int]:
+def _checked_shape(image_shape: Any, d: int) -> tuple[int, int]:
     sides = [check_integer(side, "image_shape") for side in np.ravel(image_shape).tolist()]
     if len(sides) != 2 or sides[0] * sides[1] != d:
         raise ValueError(
