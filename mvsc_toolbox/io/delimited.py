@@ -20,6 +20,7 @@ _NUMBER = re.compile(
     r"[-+−]?(\d[\d.,'’ \xa0\u202f]*|[.,]\d+)([eE][-+−]?\d+)?|[-+]?inf(inity)?", re.I
 )
 _FORMATTED = re.compile(r"\W*\d[\d., ]*\W*")  # 12%, (3.5), $4: faulty numbers, not names
+_COMMENT = re.compile(r"sep=.$|[#%]+( |$)")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
 ID_TITLE = re.compile(
     r"(sample|row|subject|doc|image|file)?[ _.]?(id|index|name|no\.?)|unnamed: 0|#", re.I
@@ -114,17 +115,15 @@ class Table:
         )
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, decimal: str | None) -> Table:
     """Split a file into cells, without its title, comments, empty rows and empty columns."""
     check_unpacked(20 * path.stat().st_size, path.name)  # each cell becomes a Python string
     text = path.read_text(encoding="utf-8-sig", errors="backslashreplace")
     if "\0" in text:
         raise ValueError(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.")
-    lines = [
-        "" if re.match(r"sep=.$|[#%]+( |$)", line) else line
-        for line in text.rstrip("\x1a").split("\n")
-    ]
-    delimiter = _delimiter(lines)
+    written = text.rstrip("\x1a").split("\n")
+    lines = ["" if _COMMENT.match(line) else line for line in written]
+    delimiter = _delimiter(lines, decimal)
     if delimiter == " ":
         lines = [line.strip() for line in lines]
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
@@ -143,6 +142,18 @@ def read_table(path: Path) -> Table:
                     f"{width}. Complete or remove it: {delimiter.join(cells)[:40]!r}."
                 )
             cells[:] = (cells + [""] * width)[:width]
+    if not header and rows[0][0] > 1:  # np.savetxt writes the titles as a comment
+        titles = _COMMENT.sub("", written[rows[0][0] - 2], count=1).split(
+            delimiter.strip(" ") or None
+        )
+        header = [title.strip() for title in titles] if len(titles) == width else []
+    if (len(header), width, delimiter, decimal) == (1, 2, ",", None) and all(
+        cells[1].isdigit() for _, cells in rows
+    ):
+        raise ValueError(
+            f"{path.name} has one title above pairs such as {','.join(rows[0][1])!r}. Pass "
+            "decimal=',' if each pair is one number, or decimal='.' if it is two."
+        )
     grid = np.array([cells for _, cells in rows], dtype=object)
     if len(header) == width - 1 and any(grid[:, -1]):  # R gives row names no title
         header = ["", *header]
@@ -154,17 +165,18 @@ def read_table(path: Path) -> Table:
     return Table(path.name, [header[c] for c in kept], grid[:, kept], numbers, delimiter)
 
 
-def _delimiter(lines: list[str]) -> str:
+def _delimiter(lines: list[str], decimal: str | None) -> str:
     """Return the first delimiter that most lines have outside quotes; else blanks, if numbers."""
     filled = [line for line in lines if line.strip()]
     some = [re.sub(r'"[^"]*"', "0", line) for line in filled[:: max(1, len(filled) // 50)]]
     for delimiter in _DELIMITERS:
         if 2 * sum(delimiter in line for line in some) > len(some):
-            # One column with decimal commas: its title, or a whole number, has no comma.
+            # One column with decimal commas: a whole number among them has none.
             single = all(re.fullmatch(r"-?\d+(,\d+)?|[^,]*", line.strip()) for line in some)
             whole = any(re.fullmatch(r"-?\d+", line.strip()) for line in some)
             leading_zero = any(re.search(r",0\d", line) for line in some)
-            return ";" if delimiter == "," and single and (whole or leading_zero) else delimiter
+            commas = decimal == "," if decimal else whole or leading_zero
+            return ";" if delimiter == "," and single and commas else delimiter
     spaced = sum(sum(not _is_word(cell) for cell in line.split()) > 1 for line in some)
     return " " if 2 * spaced > len(some) else "\t"
 
@@ -220,8 +232,12 @@ def _is_numeric_header(cells: list[str], later: list[list[str]]) -> bool:
     runs = [[str(first + i) for i in range(len(counted))] for first in (0, 1)]
     if counted not in runs or cells in later:
         return False
+    if all(map(str.isdigit, later[0])) and set(np.diff(list(map(float, later[0])))) == {1}:
+        return False  # the data count too
     whole = all(cell.isdigit() or not cell or _is_word(cell) for row in later for cell in row)
-    return len(counted) > 5 or not whole or (cells[0] == "" and later[0][0] != "")
+    large = any(len(cell) > 1 and cell.isdigit() for row in later for cell in row)
+    unlikely = len(counted) > 5 or (counted[:3] == ["0", "1", "2"] and large)
+    return unlikely or not whole or (cells[0] == "" and later[0][0] != "")
 
 
 def _is_word(cell: str) -> bool:

@@ -77,6 +77,14 @@ def read_labels(array: Any, name: str) -> Array:
     )
 
 
+def is_label_matrix(name: str, array: Matrix) -> bool:
+    """Tell a matrix of labels from a view with such a name, like Y or Lab (the colour space)."""
+    if not (is_matrix(array) and has_label_name(name)) or array.dtype.kind == "c":
+        return False
+    narrow = min(array.shape) <= 12 and _bare(name) != "y"
+    return is_indicator(array) or (narrow and not np.any(to_dense(array) % 1))
+
+
 def is_indicator(array: Matrix) -> bool:
     """Tell whether `array` holds only 0 and 1, or only -1 and 1."""
     values = np.asarray(array.data if hasattr(array, "nnz") else array)

@@ -18,6 +18,7 @@ from .labels import (
     find_labels,
     has_label_name,
     is_indicator,
+    is_label_matrix,
     read_labels,
     same_partition,
     tidy_labels,
@@ -117,14 +118,21 @@ def _label_candidates(
     arrays = {name: array for name, array in variables.arrays.items() if name not in named}
     among_views = {name for group in _collections(variables).values() for name in group}
     found = find_labels(arrays)
-    outside = {name: found[name] for name in found if name not in among_views}
+    taken = {len(found[name]) for name in found if name not in among_views}
     # A vector kept with the views is the labels only if the file has no others.
-    found = outside or {name: found[name] for name in found if not is_matrix(arrays[name])}
-    unusable = []
-    for name, array in arrays.items():
-        if is_matrix(array) and has_label_name(name) and name not in {*found, *among_views}:
-            second_view = name[-1] in "yY" and (bool(found) or not is_indicator(array))  # X and Y
-            unusable += [] if second_view else [name]
+    found = {
+        name: vector
+        for name, vector in found.items()
+        if name not in among_views or not (is_matrix(arrays[name]) or len(vector) in taken)
+    }
+    unusable = [
+        name
+        for name, array in arrays.items()
+        if name not in found
+        and name not in among_views
+        and is_label_matrix(name, array)
+        and not (found and name[-1] in "yY")  # X and Y, beside the labels, are two views
+    ]
     return found, unusable
 
 
@@ -157,9 +165,10 @@ def _choose_views(variables: Variables, not_views: set[str], lengths: set[int]) 
     arrays = variables.arrays
     parts = split_parts(variables)
     in_split = {*parts, *(name for others in parts.values() for name in others)}
+    groups = _collections(variables).values()
     candidates = [
         members
-        for group in (*_collections(variables).values(), *_loose(variables, not_views, lengths))
+        for group in (*groups, *_loose(variables, not_views, lengths))
         if (members := [name for name in group if name not in not_views | in_split])
     ]
     labelled = [c for c in candidates if any(lengths & set(arrays[name].shape) for name in c)]
@@ -173,10 +182,15 @@ def _choose_views(variables: Variables, not_views: set[str], lengths: set[int]) 
         )
     for members in candidates:
         check_not_masked(variables, members)
-    # Several views of features outrank graphs and single matrices, which are derived from them.
-    several = [c for c in candidates if sum(not is_square(arrays[name]) for name in c) > 1]
+    # A cell or family of features outranks graphs and lone matrices, as their likely source.
+    features = [sum(not is_square(arrays[name]) for name in c) for c in candidates]
+    collected = [len(c) > 1 and any({*c} <= {*group} for group in groups) for c in candidates]
+    if any(count and whole for count, whole in zip(features, collected)):
+        candidates = [
+            c for c, count, whole in zip(candidates, features, collected) if count + whole > 1
+        ]
     distinct: list[list[str]] = []
-    for members in several or candidates:
+    for members in candidates:
         if not any(_all_equal(arrays, members, other) for other in distinct):
             distinct.append(members)
     if len(distinct) > 1:

@@ -20,6 +20,7 @@ from .unpack_limit import check_unpacked
 V7_MAX_BYTES = 2**31 - 2**20  # MATLAB's limit on one variable, less room for its headers
 _HEADER_BYTES = 128
 _MATRIX, _COMPRESSED = 14, 15
+_CELL_CLASS, _NUMERIC_CLASSES = 1, range(6, 16)
 
 
 def read_mat(path: PathLike) -> dict[str, Any]:
@@ -126,17 +127,34 @@ def _scan(path: Path, order: str) -> tuple[int, int]:
     with path.open("rb") as file:
         while end < size:
             file.seek(end)
-            kind, length = struct.unpack(order + "II", file.read(8).ljust(8, b"\xff"))
+            kind, length = struct.unpack(order + "II", file.read(8).ljust(8, b"\0"))
             if kind not in (_MATRIX, _COMPRESSED):
                 break
             end += 8 + length
             if end > size:
                 raise EOFError("it ends inside a variable")
             if kind == _COMPRESSED:
-                tag = zlib.decompressobj().decompress(file.read(min(length, 4096)), 8)
-                length = struct.unpack(order + "II", tag)[1]
+                head = zlib.decompressobj().decompress(file.read(min(length, 4096)), 1024)
+                length = max(struct.unpack_from(order + "I", head, 4)[0], _first_array(head, order))
             declared += length
     return end, declared
+
+
+def _first_array(head: bytes, order: str) -> int:
+    """Return the float64 bytes of the array, or the cell's first array, that starts with `head`.
+
+    MATLAB stores whole doubles in as little as one byte, so the stored length says too little.
+    """
+    if len(head) < 128:
+        return 0
+    flags, _, _, dims_bytes = struct.unpack_from(order + "4I", head, 16)
+    if flags & 0xFF in _NUMERIC_CLASSES:
+        return 8 * math.prod(struct.unpack_from(f"{order}{dims_bytes // 4}I", head, 32))
+    if flags & 0xFF != _CELL_CLASS or dims_bytes != 8:
+        return 0
+    kind, name_bytes = struct.unpack_from(order + "II", head, 40)
+    name_bytes = 0 if kind >> 16 else -(-name_bytes // 8) * 8  # a short name is inside its tag
+    return _first_array(head[48 + name_bytes :], order)
 
 
 def _read_v7(path: Path, order: str) -> dict[str, Any]:
@@ -249,4 +267,6 @@ def _storable(value: Any) -> Any:
     if array.dtype.kind in "OUST":
         items = array if array.dtype.kind in "OT" else array.astype(str)
         return as_cell(map(_storable, items.ravel().tolist()), array.shape)
-    return array.astype(float) if array.dtype.char in "eg" else array
+    if array.dtype.char in "egFG":  # precisions that MATLAB or a writer lacks
+        return array.astype(complex if array.dtype.kind == "c" else float)
+    return array

@@ -13,7 +13,14 @@ import numpy as np
 from ..core.arrays import Array
 from .dataset import Dataset
 from .delimited import ID_TITLE, Table, read_table
-from .labels import choose_labels, find_labels, has_label_name, read_labels, tidy_labels
+from .labels import (
+    choose_labels,
+    find_labels,
+    has_label_name,
+    is_label_matrix,
+    read_labels,
+    tidy_labels,
+)
 from .layout import as_views
 from .orientation import find_sample_axes
 
@@ -26,7 +33,14 @@ class _Sheet:
     features: Array
     labels: dict[str, Array] = field(default_factory=dict)
     ids: Array | None = None
+    titles: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def transpose(self) -> None:
+        """Take the columns for the samples, and their titles for identifiers."""
+        self.features = self.features.T
+        distinct = len(set(self.titles) - {""}) == len(self.titles)
+        self.ids = np.array(self.titles) if distinct else None
 
 
 def load_tables(
@@ -39,7 +53,7 @@ def load_tables(
     sheets = [
         _label_sheet(path, decimal)
         if len(paths) > 1 and has_label_name(path.stem) and _is_label_file(path, decimal)
-        else _sort_columns(read_table(path), column, decimal)
+        else _sort_columns(read_table(path, decimal), column, decimal)
         for path in paths
     ]
     if column is not None and not any(sheet.labels for sheet in sheets):
@@ -51,16 +65,20 @@ def load_tables(
         for sheet in sheets:
             sheet.labels = {}
         sheets.append(_label_sheet(label_file, decimal))
-    _align(sheets)
 
-    views = {sheet.name: sheet.features for sheet in sheets if sheet.features.size}
-    if len(views) < sum(sheet.features.size > 0 for sheet in sheets):  # equal names, two folders
-        views = {str(p): s.features for p, s in zip(paths, sheets) if s.features.size}
+    filled = [(path, sheet) for path, sheet in zip(paths, sheets) if sheet.features.size]
+    if len({sheet.name for _, sheet in filled}) < len(filled):  # equal names in two folders
+        for position, (path, sheet) in enumerate(filled, 1):
+            sheet.name = f"{path} (view {position})"
+    views = {sheet.name: sheet.features for _, sheet in filled}
     if not views:
         raise ValueError(f"There is no column of numbers in {', '.join(s.name for s in sheets)}.")
-    found = {name: vector for sheet in sheets for name, vector in sheet.labels.items()}
-    if not isinstance(labels, str | int | Path | None):
-        found = {"given": read_labels(labels, "labels")}
+    given = (
+        {}
+        if isinstance(labels, str | int | Path | None)
+        else {"given": read_labels(labels, "labels")}
+    )
+    found = given or _labels_of(sheets)
     lengths = {len(v) - cut for v in found.values() for cut in range(_titles(v) + 1)}
     heights = {len(view) for view in views.values()}
     widths = {view.shape[1] for view in views.values()}
@@ -73,13 +91,18 @@ def load_tables(
             "needs every sample. If the samples are the columns, pass sample_axis=1."
         )
     axes = find_sample_axes(views, lengths, sample_axis)
-    rows = {name: view.T if axis else view for (name, view), axis in zip(views.items(), axes)}
+    for (_, sheet), axis in zip(filled, axes):
+        if axis:
+            sheet.transpose()
+    _align(sheets)
+    rows = {sheet.name: sheet.features for _, sheet in filled}
     data = Dataset(as_views(rows, precomputed), view_names=list(rows), sample_axes=axes)
     data.notes = [note for sheet in sheets for note in sheet.notes]
     ids: list[str] = next((sheet.ids.tolist() for sheet in sheets if sheet.ids is not None), [])
     data.sample_names = ids if len(ids) == data.n_samples else []
     if labels is False or not found:
         return data
+    found = given or _labels_of(sheets)  # now in the matched order
     found = {name: fit_labels(vector, data.n_samples, name) for name, vector in found.items()}
     name = choose_labels(found)
     assert name is not None
@@ -103,6 +126,10 @@ def fit_labels(labels: Array, n: int, name: str) -> Array:
     return labels
 
 
+def _labels_of(sheets: list[_Sheet]) -> dict[str, Array]:
+    return {name: vector for sheet in sheets for name, vector in sheet.labels.items()}
+
+
 def _titles(labels: Array) -> int:
     """Count the first few entries that could be titles: words that never recur."""
     count = 0
@@ -116,15 +143,13 @@ def _titles(labels: Array) -> int:
 
 
 def _is_label_file(path: Path, decimal: Any) -> bool:
-    """Tell y.csv, the labels, from Y.csv, the second of two views."""
-    if path.stem.lower() != "y":
-        return True
-    sheet = _sort_columns(read_table(path), None, decimal)
-    return not sheet.features.size or bool(find_labels({"y": sheet.features}))
+    """Tell a file of labels from a view that is named like one."""
+    values = _sort_columns(read_table(path, decimal), None, decimal, label_file=True).features
+    return min(values.shape) < 2 or is_label_matrix(path.stem, values)
 
 
 def _label_sheet(path: Path, decimal: Any) -> _Sheet:
-    table = read_table(path)
+    table = read_table(path, decimal)
     if len(table.cells) == 1:
         table = Table(table.name, [""], table.cells.T, table.lines * table.cells.size, ",")
     sheet = _sort_columns(table, 1 if table.cells.shape[1] == 1 else None, decimal, True)
@@ -140,16 +165,12 @@ def _sort_columns(table: Table, wanted: Any, decimal: Any, label_file: bool = Fa
     for c, title in enumerate(table.header):
         cells, where = table.cells[:, c], f"{table.title(c)} of {table.name}"
         named = wanted is not None and str(wanted) in (title, str(c + 1), str(c - width))
-        # In a table, y is as often a coordinate as the labels.
-        titled = has_label_name(title) and not re.search(r"\d", title)
-        if titled and title.lower() == "y" and not table.is_text(c):
-            coordinate = "x" in map(str.lower, table.header)
-            titled = not coordinate and bool(find_labels({"": table.numbers([c], decimal)}))
+        titled = _is_titled_as_labels(table, c, decimal)
         if named or (titled and wanted is None):
             sheet.labels[where] = _label_column(table, c, decimal)
         elif sheet.ids is None and width > 1 and _is_identifier(table, c, label_file):
             sheet.ids = cells.astype(str)
-            sheet.notes.append(f"{where} identifies the samples and is not a feature")
+            sheet.notes.append(f"{where} names the rows and is not a feature")
         elif table.is_text(c) or titled:
             words.append(c)
         else:
@@ -159,8 +180,8 @@ def _sort_columns(table: Table, wanted: Any, decimal: Any, label_file: bool = Fa
         if len(filled) > 1:
             raise ValueError(
                 f"{table.name} has words in {', '.join(map(table.title, filled[:5]))}, such as "
-                f"{table.cells[0, filled[0]]!r}. Name the column of classes with labels=, and "
-                "encode as numbers those that are features."
+                f"{table.cells[0, filled[0]]!r}. Keep one for the classes or, in a view, name it "
+                "with labels=. Features must be numbers."
             )
         words.remove(c := filled[0])
         sheet.labels[f"{table.title(c)} of {table.name}"] = _label_column(table, c, decimal)
@@ -173,6 +194,7 @@ def _sort_columns(table: Table, wanted: Any, decimal: Any, label_file: bool = Fa
         sheet.notes.append(f"the data of {table.name} start at line {table.lines[0]}")
     if features:
         sheet.features = table.numbers(features, decimal)
+        sheet.titles = [table.header[c] for c in features]
     if len(features) > 1 and not sheet.labels and wanted is None and not label_file:
         ends = {c: sheet.features[:, [i]] for i, c in ((0, features[0]), (-1, features[-1]))}
         fractional = np.any(sheet.features[:, 1:-1] % 1)
@@ -183,6 +205,20 @@ def _sort_columns(table: Table, wanted: Any, decimal: Any, label_file: bool = Fa
             if fractional and find_labels({"": values})
         ]
     return sheet
+
+
+def _is_titled_as_labels(table: Table, column: int, decimal: Any) -> bool:
+    """Tell a column of classes from the coordinate y, or the count of the word "class"."""
+    title, width = table.header[column], len(table.header)
+    if not has_label_name(title) or re.search(r"\d", title):
+        return False
+    if table.is_text(column):
+        return True
+    among_many = width > 50 and 2 <= column < width - 2
+    coordinate = title.lower() == "y" and "x" in map(str.lower, table.header)
+    if among_many or coordinate:
+        return False
+    return bool(find_labels({title: _label_column(table, column, decimal)[:, None]}))
 
 
 def _label_column(table: Table, column: int, decimal: Any) -> Array:
@@ -229,7 +265,8 @@ def _align(sheets: list[_Sheet]) -> None:
         if odd := sorted(set(ids.tolist()) ^ set(wanted.tolist())):
             raise ValueError(
                 f"{first.name} and {sheet.name} list different samples: {len(odd)}, such as "
-                f"{odd[0]!r}, are in only one. Every view needs every sample."
+                f"{odd[0]!r}, are in only one. Every view needs every sample. If the samples "
+                "are the columns, pass sample_axis=1."
             )
         if len(identified) < len(sheets):
             raise ValueError(

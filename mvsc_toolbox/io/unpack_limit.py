@@ -8,7 +8,7 @@ DEFAULT_LIMIT_GB = 16
 
 
 def check_unpacked(n_bytes: float, what: object) -> None:
-    """Raise MemoryError if `n_bytes` is above the limit or the free memory."""
+    """Raise MemoryError if `n_bytes` is above the limit, or no room is left for one copy."""
     setting = os.environ.get("MVSC_MAX_UNPACK_GB") or DEFAULT_LIMIT_GB
     try:
         limit = float(setting)
@@ -19,8 +19,8 @@ def check_unpacked(n_bytes: float, what: object) -> None:
         raise MemoryError(
             f"{need}, above the limit of {limit:g} GB. If you trust it, raise MVSC_MAX_UNPACK_GB."
         )
-    if n_bytes > 1e7 and n_bytes > (free := free_memory()):
+    if n_bytes > 1e7 and 2 * n_bytes > (free := free_memory()):
         raise MemoryError(
-            f"{need} and {free / 1e9:.2f} GB of memory is free. Save only the views and labels, "
-            "as sparse matrices if they are mostly zero, or use a larger machine."
+            f"{need}, which takes twice that memory, and {free / 1e9:.2f} GB is free. Save only "
+            "the views and labels, as sparse matrices if mostly zero, or use a larger machine."
         )

@@ -133,11 +133,11 @@ class Variables:
 
 
 def split_names(names: str | Sequence[str]) -> list[str]:
-    """Return the names in a list or in text, split at commas outside brackets."""
+    """Return the names in a list or in text, split at commas outside parentheses."""
     listed = [names] if isinstance(names, str) else names
     if not isinstance(listed, Sequence) or not all(isinstance(name, str) for name in listed):
         raise ValueError("views takes the names of variables, such as 'X' or ['X1', 'X2'].")
-    return [name.strip() for text in listed for name in re.split(r",(?![^()]*\))", text)]
+    return [name.strip(" []'\"") for text in listed for name in re.split(r",(?![^()]*\))", text)]
 
 
 def is_numeric(array: Matrix) -> bool:

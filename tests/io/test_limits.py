@@ -51,9 +51,14 @@ def test_unpack_limit(tmp_path, monkeypatch, name, version):
         mv.load(tmp_path / name)
 
 
-def test_limit_counts_small_integers_as_the_doubles_that_they_become(tmp_path, monkeypatch):
-    write_mat(tmp_path / "file.mat", {"X": [np.zeros((1000, 500), np.uint8)]})
+@pytest.mark.parametrize("name", ["X", "a_long_name"])
+@pytest.mark.parametrize("first", [True, False])
+def test_small_integers_count_as_the_doubles_that_they_become(tmp_path, monkeypatch, name, first):
+    views = [np.zeros((1000, 500), np.uint8), np.zeros((1000, 2))]
+    write_mat(tmp_path / "file.mat", {name: views if first else views[::-1]})
     monkeypatch.setenv("MVSC_MAX_UNPACK_GB", "0.001")
+    if first:  # the header is enough
+        monkeypatch.setattr("scipy.io.loadmat", None)
     with pytest.raises(MemoryError, match="above the limit"):
         mv.load(tmp_path / "file.mat")
 

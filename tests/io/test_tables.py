@@ -39,6 +39,7 @@ FORMS = {
     "thousands marks": GERMAN.replace("1200", "1.200"),
     "byte-order mark, CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "header": "a,b,c\n" + CLEAN,
+    "features titled like labels": "lab,y,c\n" + CLEAN,
     "header in Windows-1252": ("Größe;b;c\n" + GERMAN).encode("cp1252"),
     "title, units, empty rows": "Run 7, 2024;;\n;;\na;b;c\nm;kg;-\n"
     + GERMAN.replace("\n", "\n;;\n\n"),
@@ -78,6 +79,7 @@ def test_numbers_are_read_exactly(tmp_path_factory, values, marks):
         (rows([f"class{y}" for y in Y], LINES), None),
         ("a,b,c,Label\n" + rows(LINES, Y), None),
         ("id,species,a,b,c\n" + rows(range(6), WORDS, LINES), None),
+        ("# a,b,c,label\n" + rows(LINES, Y), None),
         ("a,b,c,site\n" + rows(LINES, Y), "site"),
         (rows(LINES, Y), -1),
         (rows(Y, LINES), "1"),
@@ -117,6 +119,29 @@ def test_rows_are_matched_by_identifier(file):
     assert data.sample_names == list("pqrstu")
     with pytest.raises(ValueError, match="different samples"):
         mv.load([first, file(rows("pqrstz", LINES), "b.csv")])
+
+
+def test_named_features_in_rows_and_samples_in_columns(file):
+    genes = file("gene,p,q,r,s,t,u\n" + rows("abc", *X), "genes.csv")
+    probes = file("probe,u,t,s,r,q,p\n" + rows("de", *X[::-1, :2]), "probes.csv")
+    for data in (mv.load([genes, probes], sample_axis=1), mv.load([genes, probes], labels=Y)):
+        np.testing.assert_array_equal(np.hstack(data.views), np.hstack([X, X[:, :2]]))
+
+
+def test_pandas_header_above_whole_numbers(file):
+    assert mv.load(file("0,1,2\n40,7,19\n3,25,8\n")).views[0].tolist() == [[40, 7, 19], [3, 25, 8]]
+
+
+def test_rows_that_count_are_not_a_header(file):
+    counts = np.arange(40).reshape(5, 8)
+    np.testing.assert_array_equal(mv.load(file(rows(*counts.T))).views[0], counts)
+
+
+def test_one_column_with_decimal_commas(file):
+    assert mv.load(file("1,5\n2\n3,25\n")).views[0].tolist() == [[1.5], [2], [3.25]]
+    with pytest.raises(ValueError, match="decimal="):
+        mv.load(file("mass\n1,5\n3,25\n"))
+    assert mv.load(file("mass\n1,5\n3,25\n"), decimal=",").views[0].tolist() == [[1.5], [3.25]]
 
 
 def test_a_view_that_lacks_a_row_is_not_transposed(file):
