@@ -23,6 +23,7 @@ from ..pipeline import draw_seed, prepare
 from .graph_helpers import columns_and_count
 from .kmeans import litekmeans
 from .scores import ClusteringMeasure
+from .structs import struct_fields
 
 Cell = list[Array]
 
@@ -44,8 +45,7 @@ def AWP(Fs: Any, opts: Any = None) -> tuple[Array, Array, Array]:
     obj : ‖p‖₂ after each pass
     """
     Fs = check_views(per_view(Fs, "Fs"))
-    fields = opts if isinstance(opts, dict) else np.asarray(opts).dtype.names or ()
-    niter = np.asarray(opts["NITER"]).item() if "NITER" in fields else 20
+    niter = struct_fields(opts, "opts").get("NITER", 20)
     solution = _solve("awp", Fs, Fs[0].shape[1], 0, Fs=Fs, max_iter=check_integer(niter, "NITER"))
     return _labels(solution), solution.variables["p"], _history(solution, "p_norm")
 

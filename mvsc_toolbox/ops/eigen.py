@@ -1,5 +1,7 @@
 """Extreme eigenpairs of symmetric matrices, and polar factors."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from ..core.arrays import Array, Matrix, is_sparse, namespace
@@ -49,13 +51,13 @@ def polar(M: Array) -> Array:
 def _lapack(A: Array, count: int) -> tuple[Array, Array]:
     from scipy.linalg import eigh
 
-    try:
-        values, vectors = eigh(A, subset_by_index=(0, count - 1), check_finite=False)
-        if len(values) == count:
-            return values, vectors
-    except np.linalg.LinAlgError:
-        pass
-    # The subset driver can fail, or come back short, inside a large group of equal eigenvalues.
+    # The subset driver is faster for a few pairs only. Inside a large group of equal eigenvalues
+    # it can fail, or come back short.
+    if 5 * count <= len(A):
+        with suppress(np.linalg.LinAlgError):
+            values, vectors = eigh(A, subset_by_index=(0, count - 1), check_finite=False)
+            if len(values) == count:
+                return values, vectors
     values, vectors = np.linalg.eigh(A)
     return values[:count], vectors[:, :count]
 
@@ -82,8 +84,8 @@ def _by_component(A: Matrix, count: int) -> tuple[Array, Array]:
     # Each batch is a stack of equal-sized components: (samples, eigenvalues, eigenvectors).
     batches, start = [], 0
     while start < len(order):
-        size = sizes[start]
-        stop = start + (size if size > _BATCHED_UP_TO else np.count_nonzero(sizes == size))
+        size = int(sizes[start])
+        stop = start + (size if size > _BATCHED_UP_TO else int((sizes == size).sum()))
         block = A[start:stop, start:stop]
         if size > _BATCHED_UP_TO:
             values, vectors = (part[None] for part in _connected(block, count))

@@ -43,11 +43,9 @@ def fuse_graphs(
     tolerance = 1e-10 if original else None
     search = RankSearch(graph, n_clusters, lam, tolerance=tolerance, n_neighbours=n_neighbours)
     # A view has no say on, and is not judged by, the samples that it gives no neighbours.
-    linked = np.array([np.bincount(edges.rows, row, n) > 0 for row in S]) | original
-    present, coverage = (
-        linked[:, edges.rows] | ~linked.any(axis=1)[:, None],
-        linked.mean(axis=1).clip(1 / n),
-    )
+    linked: Array = np.array([np.bincount(edges.rows, row, n) > 0 for row in S]) | original
+    coverage = linked.mean(axis=1).clip(1 / n)
+    present = linked[:, edges.rows] | (linked.sum(axis=1, keepdims=True) == 0)
     w = np.full(n_views, 1 / n_views)
     evs = [_spectrum(graph)] if spectra else []
 
@@ -64,7 +62,7 @@ def fuse_graphs(
             scale = n / (4 * n_clusters * n_neighbours)
         lam = search.strength if search.reachable else 0.0
         penalty = lam * scale * edges.squared_distances(search.F)
-        U = edges.project(target - penalty, (S > 0).any(axis=0))
+        U = edges.project(target - penalty, S.max(axis=0) > 0)
         graph = symmetrized(edges.graph(U))
         if spectra:
             evs.append(_spectrum(graph))

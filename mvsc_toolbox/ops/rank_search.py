@@ -109,7 +109,7 @@ class RankSearch:
 
     def _embed(self, graph: Matrix, parts: Array) -> None:
         sizes = np.bincount(parts)
-        width = self.n_clusters + np.count_nonzero((sizes > 1) & (sizes < self._smallest))
+        width = self.n_clusters + int(((sizes > 1) & (sizes < self._smallest)).sum())
         if np.count_nonzero(sizes > 1) == width:  # the eigenvectors are the components themselves
             self.F = 1.0 * (parts[:, None] == np.argsort(-sizes, kind="stable")[:width])
         else:

@@ -61,7 +61,7 @@ def awp(
     if y0 is not None:
         starts = [check_start_labels(y0, "y0", n, n_clusters)]
     elif original:
-        starts = [sum(Fs).argmax(axis=1)]
+        starts = [np.sum(Fs, axis=0).argmax(axis=1)]
     else:
         starts = [consensus_labels(Fs), *map(pivoted_labels, Fs)]
     runs = (_align(np.array(Fs), labels, max_iter, original) for labels in starts)
@@ -79,7 +79,7 @@ def _align(Fs: Array, following: Array, max_iter: int, original: bool) -> Soluti
         scores = np.tensordot(1 / np.maximum(p, EPS), rotated, 1)
         following = scores.argmax(axis=1) if original else covering_argmax(scores)
         settled = np.array_equal(following, labels)
-        passes.record(settled and not original, objective=p.sum(), p_norm=np.linalg.norm(p))
+        passes.record(settled and not original, objective=p.sum(), p_norm=np.sqrt(p @ p))
     passes.converged = settled
     variables = {"Fs": list(Fs), "R": list(R), "p": p}
     return Solution(None, scores, labels, passes, variables, {"Fs": (0,)})

@@ -23,6 +23,8 @@ from ...ops.partitions import (
 )
 from ...ops.view_graphs import neighbour_count, normalized_graphs, view_embeddings
 
+_PATIENCE = 100  # clipping F is no descent step, so the objective can wander for ever
+
 
 @register("famvc", "FAMvC", sparse=True, precomputed=True, sample_params={"Q0": (0,)})
 @on_distinct_samples("Q0")
@@ -54,8 +56,8 @@ def famvc(
     max_iter : int, optional
         The cap on passes: 1000, or 200 in the original variant.
     tol : float
-        Stop when the objective comes within this share of an earlier value; in the original
-        variant, of the last one.
+        Stop when the objective changes by less than this share or, in the corrected variant,
+        has reached no new low in 100 passes.
     """
     original, n, c, n_views = variant == "original", views.n_samples, n_clusters, len(views)
     alpha, beta = check_number(alpha, "alpha"), check_number(beta, "beta")
@@ -73,7 +75,7 @@ def famvc(
     w = np.full(n_views, 1 / n_views)
     # A view that links few samples has a small residual, which must not earn it a large weight.
     coverage = np.array([original or (graph.sum(axis=0) > 0).mean() for graph in graphs], float)
-    F = np.maximum(polar(sum(S_v @ Q_v for S_v, Q_v in zip(graphs, Q))), 0)
+    F = np.maximum(polar(np.sum([S_v @ Q_v for S_v, Q_v in zip(graphs, Q)], axis=0)), 0)
 
     for _ in passes:
         coupling = B * np.outer(w, w)
@@ -82,7 +84,7 @@ def famvc(
         A += [edges.products(F, Q_v) for Q_v in np.tensordot(2 * inverse * w, Q, 1)]
         A = np.minimum(np.maximum(A, A[:, mirror]).clip(0), S)
         parts = [edges.graph(A_v) for A_v in A]
-        scores = polar(sum(w_v * (A_v @ Q_v) for w_v, A_v, Q_v in zip(w, parts, Q)))
+        scores = polar(np.tensordot(w, [A_v @ Q_v for A_v, Q_v in zip(parts, Q)], 1))
         F = np.maximum(scores, 0)
         AF, gram = np.array([A_v.T @ F for A_v in parts]), F.T @ F
         Q = AF @ np.linalg.pinv(gram, hermitian=True)
@@ -93,9 +95,9 @@ def famvc(
         fit = coverage @ r
         overlap = w @ (B * (E @ E.T)) @ w
         objective = fit + overlap
-        # Clipping F can make the objective cycle, so the corrected variant looks further back.
-        earlier = np.array(passes.history.get("objective", [])[-1 if original else 0 :])
-        settled = bool((abs(objective - earlier) <= tol * earlier).any())
+        values = [*passes.history.get("objective", []), objective]
+        settled = len(values) > 1 and abs(objective - values[-2]) <= tol * values[-2]
+        settled = settled or (not original and len(values) - int(np.argmin(values)) > _PATIENCE)
         passes.record(settled, objective=objective, fit=fit, inconsistency=overlap)
 
     return Solution(

@@ -121,13 +121,13 @@ def unify(
         weights /= np.linalg.norm(weights, axis=1, keepdims=True)
         mix = shares * weights.ravel()
         H = polar(np.tensordot(mix, products, 1))
-        G = sum(weight * (A @ H) for weight, A in zip(mix, graphs))
+        G = np.tensordot(mix, [A @ H for A in graphs], 1)
         if original:
             labels = _move_at_once(G, one_hot(labels, c))
         else:
             ascend_labels(np.ascontiguousarray(G), labels)
         F = scaled_indicator(labels, c)
-        objective = np.vdot(G, F)
+        objective = float(np.vdot(G, F))
         settled = abs(objective - previous) < tol * abs(previous) or objective == previous
         passes.record(t >= 3 and settled, objective=objective)
         previous = objective

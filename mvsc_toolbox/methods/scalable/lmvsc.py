@@ -73,7 +73,7 @@ def lmvsc(
     squares[squares < 1e-10 * squares[0]] = 0
     projection = right * scales[:, None] * degree_scales(squares * len(views))
     parts = np.split(projection, np.cumsum([len(H) for H in anchors[:-1]], dtype=int))
-    U = sum(Z_v @ part for Z_v, part in zip(Z, parts))
+    U: Matrix = sum(Z_v @ part for Z_v, part in zip(Z, parts))
     return Solution(
         embedding=fix_signs(U[:, squares > 0]) if original else unit_rows(U),
         variables={"Z": Z, "anchors": anchors, "alpha": np.array(alphas)},
