@@ -16,8 +16,8 @@ COMMANDS = (demo, run, benchmark, reproduce, convert, methods)
 USER_ERRORS = (ValueError, OSError, MemoryError, ImportError, FloatingPointError)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    """Run the command and return its exit status."""
+def build_parser() -> argparse.ArgumentParser:
+    """Return the parser of every command's arguments."""
     parser = argparse.ArgumentParser(
         prog="mvsc", description="Multi-view subspace and graph clustering."
     )
@@ -25,7 +25,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
         command.add_parser(subparsers)
-    arguments = parser.parse_args(argv)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command and return its exit status."""
+    arguments = build_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

@@ -1,7 +1,8 @@
 """Singular values and vectors of a wide matrix through its small Gram matrix."""
 
-from ..core.arrays import Array, Matrix, namespace, to_dense
+from ..core.arrays import Array, Matrix, is_sparse, namespace
 from .accuracy import gram_limit
+from .distances import inner_products
 
 
 def gram_svd(A: Matrix, above: float | None = None) -> tuple[Array, Array]:
@@ -11,7 +12,7 @@ def gram_svd(A: Matrix, above: float | None = None) -> tuple[Array, Array]:
     again from their own part of `A`.
     """
     xp = namespace(A)
-    gram = to_dense(A @ A.T)
+    gram = inner_products(A) if is_sparse(A) else A @ A.T
     if above is not None and xp.linalg.norm(gram) <= above**2:
         return gram[:, :0], gram[0, :0]
     squares, U = xp.linalg.eigh(gram)

@@ -5,6 +5,7 @@ import numpy as np
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import unit_rows
 from ..core.views import Views
+from .distances import inner_products
 from .spectral import spectral_embedding
 
 _NEIGHBOURS = 10
@@ -48,8 +49,7 @@ def neighbour_order(views: Views, n_clusters: int) -> Array:
     count = min(_NEIGHBOURS, n - 1)
     graph = np.zeros((n, n))
     for X in views:
-        unit = unit_rows(X)
-        similarity = np.array(to_dense(X if views.precomputed else unit @ unit.T))
+        similarity = np.array(to_dense(X)) if views.precomputed else inner_products(unit_rows(X))
         np.fill_diagonal(similarity, -np.inf)
         nearest = np.argpartition(-similarity, count - 1, axis=1)[:, :count]
         graph[np.arange(n)[:, None], nearest] += 1
