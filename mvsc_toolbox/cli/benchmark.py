@@ -81,7 +81,8 @@ def run(args: argparse.Namespace) -> int:
 
 def show(tables: object, failures: list[str], folder: Path) -> int:
     """Print the tables, then what failed and where the files are; return the exit status."""
-    print(tables)
+    encoding = sys.stdout.encoding or "utf-8"  # a terminal that lacks ± still gets the scores
+    print(str(tables).encode(encoding, "replace").decode(encoding))
     for failure in failures:
         print(f"failed: {failure}", file=sys.stderr)
     print(f"Wrote {folder}", file=sys.stderr)

@@ -44,7 +44,7 @@ class Table:
 
     def to_text(self) -> str:
         """Return the table for a terminal."""
-        lines = self._padded(str, ("{}", "{} *", "{} +"))
+        lines = self._padded(lambda text: text.replace("−", "-"), ("{}", "{} *", "{} +"))
         lines.insert(1, ["-" * len(text) for text in lines[0]])
         notes = [textwrap.fill(note, 100) for note in self._notes("* best, + second best.")]
         return "\n".join([self.caption, *("  ".join(line).rstrip() for line in lines), *notes])

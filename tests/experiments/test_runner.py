@@ -115,9 +115,7 @@ def test_a_start_follows_its_samples_through_a_shuffle(noisy):
 def test_affinities_are_shuffled_along_both_axes(storage):
     views, labels = make_views()
     graphs = mv.Affinities(storage(np.exp(X @ X.T)) for X in views)
-    report = run(
-        mv.Dataset(graphs, labels), {"method": "spc", "view": [0, 1]}, order_audit=True
-    )
+    report = run(mv.Dataset(graphs, labels), {"method": "spc", "view": [0, 1]}, order_audit=True)
     assert [row.chosen.mean("acc") for row in report.audit[0]] == [1, 1, 1]
 
 
