@@ -1,0 +1,160 @@
+"""One representative call of each function with a MATLAB name, for sweep.py."""
+
+import numpy as np
+
+import mvsc_toolbox as mv
+
+
+def matlab_calls(views, labels):
+    """Return calls by name, given dense N x d views and labels from 0."""
+    families = (_tensor, _subspace, _spectral, _graph)
+    return {
+        name: call
+        for family in families
+        for name, call in family(views, labels + 1, int(labels.max()) + 1).items()
+    }
+
+
+def _tensor(views, gt, k):
+    X = [(x / np.maximum(np.linalg.norm(x, axis=1, keepdims=True), 1e-12)).T for x in views]
+    N, V = len(views[0]), len(views)
+    T = [x.T @ x for x in X]
+    stack, sX = np.stack(T, axis=2), [N, N, V]
+    flat, M, tall = stack.ravel(order="F"), np.hstack(T), np.vstack(X)
+    beta = 10.0 ** np.minimum(np.arange(V), 2)
+    return {
+        "lt_msc": lambda: mv.lt_msc(X, gt, 0.1),
+        "tmscdse": lambda: mv.tmscdse(X, gt, 0.1, 1e-3, 1e-8),
+        "t_svd_msc": lambda: mv.t_svd_msc(X, gt, 0.2),
+        "wtnnm": lambda: mv.wtnnm(X, gt, 1.0, beta),
+        "Tensor2Vector": lambda: mv.Tensor2Vector(T, N, N, V, V),
+        "Vector2Tensor": lambda: mv.Vector2Tensor(flat, N, N, V, V),
+        "Tensor2Matrix": lambda: mv.Tensor2Matrix(T, 3, N, N, V),
+        "Matrix2Vector": lambda: mv.Matrix2Vector(M, 1, N, N, V, V),
+        "updateG_tensor": lambda: mv.updateG_tensor(stack, T, sX, 2.0, [1, 1, 1], V, 1),
+        "softth": lambda: mv.softth(M, 0.5),
+        "solve_l1l2": lambda: mv.solve_l1l2(tall, 0.5),
+        "wshrinkObj": lambda: mv.wshrinkObj(flat, 0.5, sX, 0, 3),
+        "wshrinkObj_weight": lambda: mv.wshrinkObj_weight(flat, beta, sX, 0, 3),
+    }
+
+
+def _subspace(views, gt, k):
+    X = [mv.NormalizeData(view.T) for view in views]
+    n = len(views[0])
+    kernels = [np.exp(-mv.EuDist2(x.T, None, 0) / (2 * mv.optSigma(x.T) ** 2)) for x in X]
+    T = np.dstack([K / K.sum(axis=1, keepdims=True) for K in kernels])
+    S = (T[..., 0] + T[..., 0].T) / 2
+    C = X[0].T @ X[0]
+    return {
+        "solve_lrr": lambda: mv.solve_lrr(X[0], X[0], 0.5),
+        "pca_lrr": lambda: mv.pca_lrr(X, gt, 0.5),
+        "smooth_rep": lambda: mv.smooth_rep(X[0], 0.01),
+        "SMR_mtv": lambda: mv.SMR_mtv(X[0], S, 0.01, 0.1),
+        "diverse_rep": lambda: mv.diverse_rep(X, len(X), 0.01, 0.1),
+        "diverse_msc": lambda: mv.diverse_msc(X, gt, 0.01, 0.1),
+        "csmsc": lambda: mv.csmsc(X, gt, 0.1, 1),
+        "LRMSC": lambda: mv.LRMSC(X, gt, k, 0.1, 30),
+        "rc_msc": lambda: mv.rc_msc(X, gt),
+        "rtc": lambda: mv.rtc(X, gt),
+        "SSC": lambda: mv.SSC(X[0], 0, False, 20, False, 1, gt),
+        "admmLasso_mat_func": lambda: mv.admmLasso_mat_func(X[0], False, 20),
+        "admmOutlier_mat_func": lambda: mv.admmOutlier_mat_func(X[0]),
+        "DataProjection": lambda: mv.DataProjection(X[0], 4 * k),
+        "thrC": lambda: mv.thrC(C, 0.7),
+        "BuildAdjacency": lambda: mv.BuildAdjacency(C),
+        "RMSC": lambda: mv.RMSC(T, 0.05, {"eps": 1e-6, "max_iter": 300}),
+        "nonnegASC": lambda: mv.nonnegASC(C),
+        "etlmsc": lambda: mv.etlmsc([x.T for x in X], gt, 0.5 * (len(X) / n) ** 0.5),
+        "baseline_spectral_onRW": lambda: mv.baseline_spectral_onRW(S, k, gt, 1.5),
+        "baseline_spectral_onRW_acc": lambda: mv.baseline_spectral_onRW_acc(S, k, gt, 1.5),
+    }
+
+
+def _spectral(views, gt, k):
+    V, X1, X2 = len(views), views[0], views[min(1, len(views) - 1)]
+    sigma = [mv.optSigma(X) for X in views]
+    s1, s2 = sigma[0], sigma[min(1, V - 1)]
+    kernels = [mv.constructKernel(X, [], {"t": t}) for X, t in zip(views, sigma)]
+    K1, K2 = kernels[0], kernels[min(1, V - 1)]
+    columns, lam = [X.T for X in views], [0.5] * V
+    C = np.roll(np.ravel(gt), 3)
+    T = np.stack(kernels, axis=2)[:200, :200] + mv.teye(min(len(X1), 200), V)
+    return {
+        "SpectralClustering": lambda: mv.SpectralClustering(K1, k),
+        "baseline_spectral": lambda: mv.baseline_spectral(X1, k, s1, gt),
+        "baseline_spectral_onkernel": lambda: mv.baseline_spectral_onkernel(K1, k, gt, 1.5),
+        "spectral_cotraining": lambda: mv.spectral_cotraining(views, V, k, sigma, gt, 1.5, 5),
+        "spectral_mindis": lambda: mv.spectral_mindis(X1, X2, k, s1, s2, gt),
+        "spectral_mindis_onkernel": lambda: mv.spectral_mindis_onkernel(K1, K2, k, gt),
+        "concat_pca": lambda: mv.concat_pca(columns, gt),
+        "convex_reg": lambda: mv.convex_reg(columns, gt),
+        "spectral_pairwise": lambda: mv.spectral_pairwise(X1, X2, k, s1, s2, 0.5, gt, 5),
+        "spectral_centroid": lambda: mv.spectral_centroid(X1, X2, k, s1, s2, 0.5, 0.5, gt, 5),
+        "spectral_pairwise_multview": lambda: mv.spectral_pairwise_multview(
+            views, V, k, sigma, 0.5, gt, 5
+        ),
+        "spectral_centroid_multiview": lambda: mv.spectral_centroid_multiview(
+            views, V, k, sigma, lam, gt, 5
+        ),
+        "spectral_pairwise_multview_onkernel": lambda: mv.spectral_pairwise_multview_onkernel(
+            kernels, V, k, 0.5, gt, 5
+        ),
+        "spectral_centroid_multiview_onkernel": lambda: mv.spectral_centroid_multiview_onkernel(
+            kernels, V, k, sigma, lam, gt, 5
+        ),
+        "Accuracy": lambda: mv.Accuracy(C, gt),
+        "bestMap": lambda: mv.bestMap(gt, C),
+        "CalcMeasures": lambda: mv.CalcMeasures(gt, C),
+        "Clustering8Measure": lambda: mv.Clustering8Measure(gt, C),
+        "ClusteringMeasure": lambda: mv.ClusteringMeasure(gt, C),
+        "Contingency": lambda: mv.Contingency(gt, C),
+        "MutualInfo": lambda: mv.MutualInfo(gt, C),
+        "RandIndex": lambda: mv.RandIndex(gt, C),
+        "compute_f": lambda: mv.compute_f(gt, C),
+        "compute_nmi": lambda: mv.compute_nmi(gt, C),
+        "EuDist2": lambda: mv.EuDist2(X1),
+        "L2_distance_1": lambda: mv.L2_distance_1(columns[0], columns[0]),
+        "NormalizeData": lambda: mv.NormalizeData(columns[0]),
+        "NormalizeFea": lambda: mv.NormalizeFea(X1),
+        "constructKernel": lambda: mv.constructKernel(X1, [], {"t": s1}),
+        "mySVD": lambda: mv.mySVD(X1, k),
+        "optSigma": lambda: mv.optSigma(X1),
+        "litekmeans": lambda: mv.litekmeans(X1, k, "Replicates", 10),
+        "Frontal2Lateral": lambda: mv.Frontal2Lateral(T),
+        "Lateral2Frontal": lambda: mv.Lateral2Frontal(T),
+        "bcirc": lambda: mv.bcirc(T),
+        "prox_tnn": lambda: mv.prox_tnn(T, 1.5),
+        "teye": lambda: mv.teye(len(T), V),
+        "tinv": lambda: mv.tinv(T),
+        "tnn": lambda: mv.tnn(T),
+        "tprod": lambda: mv.tprod(T, T),
+        "tran": lambda: mv.tran(T),
+        "tsn": lambda: mv.tsn(T),
+        "tsvd": lambda: mv.tsvd(T),
+        "tubalrank": lambda: mv.tubalrank(T),
+    }
+
+
+def _graph(views, gt, k):
+    columns = [X.T for X in views]
+    Fs = mv.cluster(views, k, "awp").variables["Fs"]
+    W = np.dstack([mv.Updata_Sv(X, k, 15, 1) for X in columns])
+    A_x, A_h, _ = mv.PreProcess(views, k)
+    anchors = [X[:: max(1, len(X) // 50)][:50] for X in views]
+    return {
+        "AWP": lambda: mv.AWP(Fs),
+        "Updata_Sv": lambda: mv.Updata_Sv(columns[0], k, 15, 1),
+        "obj_MVCC": lambda: mv.obj_MVCC(W, len(views), k, 0.6, gt, 5),
+        "GBS": lambda: mv.GBS(columns, k),
+        "GMC": lambda: mv.GMC(columns, k),
+        "PreProcess": lambda: mv.PreProcess(views, k),
+        "UOMvSC": lambda: mv.UOMvSC(A_x, A_h, k, 0.5),
+        "FAMvC": lambda: mv.FAMvC(views, gt, 10, 1e4, 10),
+        "lmv": lambda: mv.lmv(views, gt, anchors, 1),
+        "constructW_PKN": lambda: mv.constructW_PKN(columns[0], 15),
+        "InitializeSIGs": lambda: mv.InitializeSIGs(columns[0], 15, 0),
+        "constructS_PNG": lambda: mv.constructS_PNG(columns[0], 15, 0),
+        "EProjSimplex_new": lambda: mv.EProjSimplex_new(views[0][:, 0]),
+        "eig1": lambda: mv.eig1(A_x[:, :, 0], k),
+    }
