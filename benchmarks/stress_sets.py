@@ -64,9 +64,15 @@ def duplicates(rng):
 def outliers(rng):
     views, labels = blobs(rng, gaps=(3.5, 3.5, 3.5))
     for X in views:
-        X[rng.random(len(X)) < 0.1] += 10 * rng.standard_t(2, X.shape[1]) * rng.random()
-        rows = rng.random(len(X)) < 0.05
+        rows = rng.random(len(X)) < 0.1
         X[rows] = 20 * rng.standard_normal(X[rows].shape)
+    return views, labels
+
+
+def shifted_batches(rng):
+    views, labels = outliers(rng)
+    for X in views:
+        X[rng.random(len(X)) < 0.1] += 10 * rng.standard_t(2, X.shape[1]) * rng.random()
     return views, labels
 
 
@@ -134,6 +140,7 @@ MAKERS = [
     many_clusters,
     duplicates,
     outliers,
+    shifted_batches,
     mixed_scales,
     faint_features,
     along_a_ray,

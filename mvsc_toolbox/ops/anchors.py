@@ -9,7 +9,7 @@ import numpy as np
 from .._ext.selection import select_nearest
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import row_norms, unit_rows
-from .directions import Directions
+from .directions import Directions, for_products
 from .graphs import graph_from_rows, pkn_weights
 from .neighbours import row_blocks
 from .partitions import covering_argmax
@@ -32,7 +32,7 @@ def place_anchors(
     seeds = draw_samples(units[0].shape[0], count, rng)
     anchors = [U[seeds] for U in units]
     for _ in range(_LLOYD_PASSES):
-        cells = _nearest(units, anchors, weights, 1)[0][:, 0]
+        cells = nearest_anchors(units, anchors, weights, 1)[0][:, 0]
         unused = np.bincount(cells, minlength=count) == 0
         members = indicator(cells, count).T + indicator(seeds, len(cells)) * unused[:, None]
         means = (members / members.sum(axis=1)[:, None]).tocsr().astype(np.float32)
@@ -40,15 +40,37 @@ def place_anchors(
     return anchors
 
 
-def anchor_graph(units: list[Matrix], anchors: list[Matrix], weights: Array, count: int) -> Matrix:
-    """Return the sparse N x m weights of each sample's `count` nearest anchors.
+def nearest_anchors(
+    units: list[Matrix], anchors: list[Matrix], weights: Array, count: int
+) -> tuple[Array, Array, Array]:
+    """Return the nearest anchors and their squared distances, up to a constant per sample.
 
-    Distances are summed over the views with `weights`. Each row sums to 1, or to 0 if the sample
-    is missing from all the views that count.
+    Distances are summed over the views with `weights`. The third result marks the samples that
+    are present in a view that counts.
     """
-    indices, squared = _nearest(units, anchors, weights, count + 1)
-    present = np.any([row_norms(U) > 0 for U, weight in zip(units, weights) if weight], axis=0)
-    return graph_from_rows(indices, pkn_weights(squared) * present[:, None], anchors[0].shape[0])
+    n, m = units[0].shape[0], anchors[0].shape[0]
+    terms, offsets = [], np.zeros(m)
+    for U, A, weight in zip(units, anchors, weights):
+        if weight:
+            lengths = row_norms(A)
+            offsets += weight * np.where(lengths > 0, lengths**2, 1)  # a blank is near to nothing
+            columns = A.T * np.float32(weight)
+            small = not is_sparse(A) or m * A.shape[1] <= _DENSE_ENTRIES
+            terms.append((U, np.ascontiguousarray(to_dense(columns)) if small else columns.tocsr()))
+    indices, squared = np.empty((n, min(count, m)), np.intp), np.empty((n, min(count, m)))
+    skipped = np.full(n, -1, np.intp)
+    for rows in row_blocks(n, 8 * m):  # blocks that stay in the cache
+        first, *others = (to_dense(for_products(U[rows]) @ columns) for U, columns in terms)
+        for other in others:
+            first += other
+        select_nearest(first.astype(float), offsets, skipped[rows], indices[rows], squared[rows])
+    return indices, squared, np.any([row_norms(U) > 0 for U, _ in terms], axis=0)
+
+
+def anchor_graph(indices: Array, squared: Array, present: Array, count: int, m: int) -> Matrix:
+    """Weigh the first `count` of `nearest_anchors`: a sparse N x m array whose rows sum to 1."""
+    weights = pkn_weights(squared[:, : count + 1]) * present[:, None]
+    return graph_from_rows(indices[:, : count + 1], weights, m)
 
 
 @dataclass
@@ -84,7 +106,8 @@ class AnchorMap:
         for rows in (slice(start, start + step) for start in range(0, n, step)):
             units = [scaling.apply(X[rows]) for scaling, X in zip(self.directions, views)]
             for mix, coordinates in zip(self.mixes, self.coordinates):
-                embedding[rows] += anchor_graph(units, self.anchors, mix, self.count) @ coordinates
+                found = nearest_anchors(units, self.anchors, mix, self.count + 1)
+                embedding[rows] += anchor_graph(*found, self.count, len(coordinates)) @ coordinates
         return unit_rows(embedding)
 
     def assign(self, embedding: Array) -> Array:
@@ -105,26 +128,3 @@ def predict_from_anchors(model: Mapping[str, Any], views: list[Matrix]) -> Array
     names = ("anchors", "mixes", "count", "coordinates", "centres")
     fitted = AnchorMap(list(directions), *(model[name] for name in names))
     return closeness(fitted.embed(views), fitted.centres).argmax(axis=1)
-
-
-def _nearest(
-    units: list[Matrix], anchors: list[Matrix], weights: Array, count: int
-) -> tuple[Array, Array]:
-    """Return the nearest anchors and their squared distances, up to a constant per sample."""
-    n, m = units[0].shape[0], anchors[0].shape[0]
-    terms, offsets = [], np.zeros(m)
-    for U, A, weight in zip(units, anchors, weights):
-        if weight:
-            lengths = row_norms(A)
-            offsets += weight * np.where(lengths > 0, lengths**2, 1)  # a blank is near to nothing
-            columns = A.T * np.float32(weight)
-            small = not is_sparse(A) or m * A.shape[1] <= _DENSE_ENTRIES
-            terms.append((U, np.ascontiguousarray(to_dense(columns)) if small else columns.tocsr()))
-    indices, squared = np.empty((n, min(count, m)), np.intp), np.empty((n, min(count, m)))
-    skipped = np.full(n, -1, np.intp)
-    for rows in row_blocks(n, 8 * m):  # blocks that stay in the cache
-        first, *others = (to_dense(U[rows] @ columns) for U, columns in terms)
-        for other in others:
-            first += other
-        select_nearest(first.astype(float), offsets, skipped[rows], indices[rows], squared[rows])
-    return indices, squared

@@ -15,16 +15,19 @@ _MOST_PIECES = 1500  # merging takes their cube
 
 
 def association(graph: Matrix, labels: Array) -> float:
-    """Return the sum of the clusters' scores."""
+    """Return the sum of the clusters' scores times the root of the partition's `cohesion`.
+
+    Halving a large cluster can raise the sum, but it cuts many edges and so lowers the product.
+    """
     flows = _flows(graph, labels)
-    return float(_score(flows.diagonal(), flows.sum(axis=0)).sum())
+    return (
+        float(_score(flows.diagonal(), flows.sum(axis=0)).sum()) * max(_cohesion(flows), 0) ** 0.5
+    )
 
 
 def cohesion(graph: Matrix, labels: Array) -> float:
     """Return the share of the weight inside clusters, rescaled so that chance is 0 and all is 1."""
-    flows = _flows(graph, labels)
-    chance = (flows.sum(axis=0) ** 2).sum()
-    return float((flows.trace() - chance) / max(1 - chance, 1e-12))
+    return _cohesion(_flows(graph, labels))
 
 
 def fuse(graph: Matrix, partitions: list[Array], rng: np.random.Generator) -> Array:
@@ -90,6 +93,11 @@ def _move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Arr
 
 def _score(inside: Array, volume: Array) -> Array:
     return (inside - volume**2) / np.sqrt(np.maximum(volume, 1e-12))
+
+
+def _cohesion(flows: Array) -> float:
+    chance = (flows.sum(axis=0) ** 2).sum()
+    return float((flows.trace() - chance) / max(1 - chance, 1e-12))
 
 
 def _flows(graph: Matrix, labels: Array) -> Array:

@@ -5,6 +5,7 @@ import numpy as np
 from .._ext.selection import select_nearest
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import row_norms
+from .directions import for_products
 from .graphs import graph_from_rows, pkn_weights
 from .neighbours import row_blocks
 
@@ -23,7 +24,7 @@ class Similarity:
     """
 
     def __init__(self, X: Matrix, precomputed: bool = False) -> None:
-        self.X, self.precomputed = X, precomputed
+        self.X, self.precomputed = for_products(X), precomputed
         self.present = row_norms(X) > 0
         count = max(int(self.present.sum()), 1)
         means = (X.sum(axis=1) if precomputed else X @ X.sum(axis=0)) / count
@@ -31,17 +32,15 @@ class Similarity:
         # Sparse views are not centred, so their commonplace samples would be near to all.
         offsets = means - level / 2 if is_sparse(X) and not precomputed else level / 2
         self.offsets = (offsets * self.present).astype(np.float32)
-        n, d = X.shape
-        if is_sparse(X) and n <= DENSE_UP_TO and X.nnz > 0.04 * n * d:
-            self.X = X.toarray()  # no larger than a few copies, and much faster to multiply
-        self.whole = self._compute(slice(None)) if n <= DENSE_UP_TO else None
+        self.columns = self.X.T.tocsr() if is_sparse(self.X) else self.X.T
+        self.whole = self._compute(slice(None)) if X.shape[0] <= DENSE_UP_TO else None
 
     def rows(self, rows: slice) -> Array:
         """Return the similarities of some samples to all. The result must not be modified."""
         return self._compute(rows) if self.whole is None else self.whole[rows]
 
     def _compute(self, rows: slice) -> Array:
-        block = to_dense(self.X[rows] if self.precomputed else self.X[rows] @ self.X.T)
+        block = to_dense(self.X[rows] if self.precomputed else self.X[rows] @ self.columns)
         block = block.astype(np.float32, copy=self.precomputed)
         block -= self.offsets
         block -= self.offsets[rows, None]

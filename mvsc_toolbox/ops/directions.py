@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.arrays import Array, Matrix, to_dense
+from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import row_norms, unit_rows
 
 _SPARSE_BELOW = 0.25  # the share of non-zeros, however the view is stored
 _WIDE_FROM = 8  # with fewer features, a row of zeros is a point like any other
+_BLAS_FROM = 0.05
 _LIFT = 4.0
 
 
@@ -69,6 +70,11 @@ def fit_directions(X: Matrix, standardised: bool) -> Directions:
         X *= scale
     lift = float(np.median(row_norms(X)) * np.sqrt(_LIFT / d)) or 1.0
     return Directions(root, mean * peak, scale / peak, lift)
+
+
+def for_products(U: Matrix) -> Matrix:
+    """Return sparse rows as dense ones if they are so full that BLAS multiplies them faster."""
+    return U.toarray() if is_sparse(U) and U.nnz > _BLAS_FROM * U.shape[0] * U.shape[1] else U
 
 
 def _present(X: Array) -> Array:

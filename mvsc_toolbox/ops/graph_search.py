@@ -15,6 +15,7 @@ Graphs = dict[tuple[str, str], Matrix]
 # The cohesion from which a graph is trusted edge by edge.
 _CLEAN = 2 / 3
 _FUSED = 8
+_GAP_FLOOR, _GAP_POWER = 0.003, 0.75
 
 
 @dataclass
@@ -68,14 +69,14 @@ def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> 
 def count_evidence(graphs: Graphs, most: int) -> tuple[Array, Array]:
     """Return the numbers of clusters from 2 to `most`, and the graphs' mean eigengap after each.
 
-    Eigenvalues crowd together as k grows and near 1, so each gap is scaled up to match.
+    A gap is the log ratio of two Laplacian eigenvalues. Without clusters it falls roughly as 1/k,
+    and most of that fall is undone; undoing all of it would favour chance gaps at large k.
     """
     counts, gaps, start = np.arange(2, most + 1), [], None
     for graph in graphs.values():
         values, start = rough_eigenpairs(graph, most + 1, start)
-        after = values[counts]
-        gaps.append((values[counts - 1] - after) * np.sqrt(counts / (1.002 - after)))
-    return counts, np.mean(gaps, axis=0)
+        gaps.append(np.diff(np.log(1 + _GAP_FLOOR - values[1 : most + 1])))
+    return counts, np.mean(gaps, axis=0) * counts**_GAP_POWER
 
 
 def _choose_judge(graphs: Graphs, partitions: list[Array]) -> tuple[Matrix, str]:

@@ -12,6 +12,7 @@ from ...ops.anchors import (
     AnchorMap,
     anchor_graph,
     draw_samples,
+    nearest_anchors,
     place_anchors,
     predict_from_anchors,
 )
@@ -41,8 +42,8 @@ def anchor_tensor(
     n_clusters: int,
     *,
     n_anchors: int | None = None,
-    n_neighbours: int = 5,
-    lam: float = 0.7,
+    n_neighbours: int = 10,
+    lam: float = 0.85,
     max_samples: int = 10_000,
     max_iter: int = 100,
     tol: float = 1e-3,
@@ -51,15 +52,16 @@ def anchor_tensor(
     """Minimise Z's tensor nuclear norm + λ‖E‖₂,₁/√N subject to P_v = Z_v + E_v.
 
     P_v writes each sample of view v as a convex combination of its nearest anchors. The views
-    share the anchors, so that Z is an m x N x V tensor. Its DFT runs along the anchors, with
-    similar ones side by side. The embedding is the SVD of the views' weighted mean of Z.
+    share the anchors, and all of them joined count as one more view, so Z is m x N x (V + 1). Its
+    DFT runs along the anchors, with similar ones side by side. The embedding is the SVD of Z's
+    weighted mean over the views.
 
     Parameters
     ----------
     n_anchors : int, optional
         m. By default 256 or five per cluster, but no more than one for every three samples.
     n_neighbours : int
-        The anchors that describe a sample; fewer if a cluster has fewer anchors.
+        The anchors that describe a sample; at most half of a typical cluster's.
     lam : float
         The weight of the error. Well above 1, Z is P; the lower, the more alike the views.
     max_samples : int
@@ -75,23 +77,28 @@ def anchor_tensor(
     if n_anchors is None:
         n_anchors = max(min(max(256, 5 * n_clusters), len(rows) // 3), n_clusters)
     m = check_integer(n_anchors, "n_anchors", n_clusters, len(rows))
-    count = min(check_integer(n_neighbours, "n_neighbours"), m // n_clusters)
+    count = min(check_integer(n_neighbours, "n_neighbours"), -(-m // (2 * n_clusters)))
 
     sample = [X[rows] for X in views]
-    directions = [fit_directions(X, standardised=True) for X in sample]
+    directions = [fit_directions(X, standardised=False) for X in sample]
     units = [scaling.apply(X) for scaling, X in zip(directions, sample)]
     pilot = draw_samples(len(rows), _PILOT, rng)
     wide = neighbour_counts(len(pilot), n_clusters)[1]
     weights = view_weights([Similarity(U[pilot]) for U in units], wide)[0]
     anchors = place_anchors(units, weights, m, rng)
     chain = neighbour_order(Views([A.astype(float) for A in anchors]), n_clusters)
-    anchors, mixes = [A[chain] for A in anchors], np.eye(len(views))
-    graphs = [anchor_graph(units, anchors, mix, count) for mix in mixes]
+    anchors = [A[chain] for A in anchors]
+    mixes, shares = np.eye(len(views)), weights
+    if len(views) > 1:
+        mixes, shares = np.vstack([mixes, weights]), np.append(weights, 0.5)
+    graphs = [
+        anchor_graph(*nearest_anchors(units, anchors, mix, count + 1), count, m) for mix in mixes
+    ]
 
     xp = device_namespace(views.device)
     P = xp.stack([xp.asarray(graph.T.toarray(order="C"), dtype=views.dtype) for graph in graphs])
     Z = _low_rank_part(P, lam / np.sqrt(len(rows)), tol, passes)
-    coordinates = _regress(graphs, _left_vectors(Z, weights, n_clusters))
+    coordinates = _regress(graphs, _left_vectors(Z, shares, n_clusters))
 
     fitted = AnchorMap(directions, anchors, mixes, count, coordinates, np.eye(n_clusters))
     embedding = fitted.embed(views)
@@ -107,19 +114,29 @@ def _low_rank_part(P: Array, lam: float, tol: float, passes: Passes) -> Array:
     """Split the V x m x N tensor P into Z + E by ADMM, and return Z."""
     xp = namespace(P)
     size = float(xp.linalg.norm(P)) or 1.0
-    mu = Penalty(1 / size, 1.5, 1e10)
-    Z, E, W = (xp.zeros_like(P) for _ in range(3))  # W is the multiplier over μ
+    mu = Penalty(2 * len(P) ** 0.5 / size, 1.2, 1e10)
+    Z, previous, E, W = (xp.zeros_like(P) for _ in range(4))  # W is the multiplier over μ
     for _ in passes:
         W += P
         xp.subtract(W, E, out=E)
+        Z, previous = previous, Z
         values = shrink_fourier_slices(E, lambda s: soft(s, 1 / mu.value), out=Z)[1]
         W -= Z
         lengths = xp.sqrt(xp.einsum("vmn,vmn->vn", W, W))
         xp.multiply(W, column_scales(lengths, lam / mu.value)[:, None], out=E)
         W -= E
         W *= mu.value / mu.upcoming
-        residual = float(xp.linalg.norm(P - Z - E)) / size
-        passes.record(residual <= tol, residual=residual, objval=tubal_norm(values, P.shape[1]))
+        previous -= Z
+        change = float(xp.linalg.norm(previous)) / size
+        xp.subtract(P, Z, out=previous)
+        previous -= E
+        residual = float(xp.linalg.norm(previous)) / size
+        passes.record(
+            max(residual, change) <= tol,
+            residual=residual,
+            change=change,
+            objval=tubal_norm(values, P.shape[1]),
+        )
         mu.grow()
     return Z
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix, is_sparse
+from ...core.arrays import Array, Matrix
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.scaling import unit_rows
@@ -14,6 +14,7 @@ from ...ops.anchors import (
     AnchorMap,
     anchor_graph,
     draw_samples,
+    nearest_anchors,
     place_anchors,
     predict_from_anchors,
 )
@@ -25,7 +26,7 @@ from ...ops.ordering import first_copies
 from ...ops.partitions import one_hot
 from ...ops.rough_spectral import cluster_centres, indicator, rough_eigenpairs, round_embedding
 
-_LINKS = 5  # anchors per sample
+_NEAR, _WIDE = 5, 30  # anchors per sample
 _PILOT, _ANCHORS, _SAMPLES_PER_ANCHOR = 2000, 1000, 30
 
 # For each scaling, the views' maps and the weights of their similarities.
@@ -61,26 +62,26 @@ def auto(
         The largest number of clusters to consider when it is estimated.
     anchors_from : int
         The number of samples from which anchors replace the exact neighbour search, whose time
-        is quadratic. It does not apply to precomputed affinities.
+        is quadratic. Precomputed sparse graphs are then averaged as they are.
     """
     max_clusters = check_integer(max_clusters, "max_clusters", 2)
     large = views.n_samples >= check_integer(anchors_from, "anchors_from")
     if large and not views.precomputed:
         return _on_anchors(views, n_clusters, max_clusters, rng)
 
-    verdict, scalings, variables = _search(views, n_clusters, max_clusters, rng, not large)
+    verdict, scalings, variables = _search(views, n_clusters, max_clusters, rng, large)
     solution = Solution(verdict.judge, verdict.embedding, verdict.labels, variables=variables)
     if not views.precomputed:  # each sample is an anchor that votes for its own cluster
         directions, weights = scalings[verdict.winner[0]]
         k = verdict.embedding.shape[1]
         units, votes = _apply(directions, views), [one_hot(verdict.labels, k)]
-        fitted = AnchorMap(directions, units, weights[None], _LINKS, votes, np.eye(k))
+        fitted = AnchorMap(directions, units, weights[None], _NEAR, votes, np.eye(k))
         solution.model = fitted.to_model()
     return solution
 
 
 def _search(
-    views: Views, n_clusters: int | None, max_clusters: int, rng: np.random.Generator, exact: bool
+    views: Views, n_clusters: int | None, max_clusters: int, rng: np.random.Generator, large: bool
 ) -> tuple[Verdict, Scalings, dict[str, Any]]:
     """Search the graphs of the distinct samples: copies would fill each other's neighbourhoods."""
     kept, source, copies = np.unique(first_copies(views), return_inverse=True, return_counts=True)
@@ -96,12 +97,12 @@ def _search(
     if n_clusters is None:
         counts, evidence = np.array([1]), np.array([0.0])
         if n > 3:
-            graphs = _graphs(views, max(int(np.sqrt(n) / 2), 2), copies, exact, ridge=False)[0]
+            graphs = _graphs(views, max(int(np.sqrt(n) / 2), 2), copies, large, ridge=False)[0]
             counts, evidence = count_evidence(graphs, int(np.clip(n // 3, 2, max_clusters)))
         n_clusters = int(counts[evidence.argmax()])
         variables = {"k_candidates": counts, "k_evidence": evidence}
 
-    graphs, scalings = _graphs(views, n_clusters, copies, exact, ridge=True)
+    graphs, scalings = _graphs(views, n_clusters, copies, large, ridge=True)
     verdict = search_graphs(graphs, n_clusters, rng)
     if n < len(source):
         spread = indicator(source, n) / np.sqrt(copies)
@@ -114,7 +115,7 @@ def _search(
 
 
 def _graphs(
-    views: Views, n_clusters: int, copies: Array, exact: bool, *, ridge: bool
+    views: Views, n_clusters: int, copies: Array, large: bool, *, ridge: bool
 ) -> tuple[Graphs, Scalings]:
     """Build the candidates; a sample with many copies gets stronger edges."""
     graphs: Graphs = {}
@@ -122,12 +123,13 @@ def _graphs(
     for scaling in ("given",) if views.precomputed else ("standardised", "centred"):
         if views.precomputed:
             directions, matrices = [], [_comparable(A) for A in views]
-            graphs[scaling, "mean"] = sum(_links(A) for A in matrices)
+            if (links := _given_links(matrices)) is not None:
+                graphs[scaling, "mean"] = links
         else:
             directions = [fit_directions(X, scaling == "standardised") for X in views]
             matrices = _apply(directions, views)
         found, weights = {}, np.full(len(views), 1 / len(views))
-        if exact or not (views.precomputed and all(map(is_sparse, views))):
+        if not (large and graphs):  # large graphs are used as they are given
             similarities = [Similarity(X, views.precomputed) for X in matrices]
             found, weights = candidate_graphs(
                 similarities, n_clusters, ridge=ridge and not views.precomputed
@@ -147,27 +149,26 @@ def _comparable(A: Matrix) -> Matrix:
     return A / (abs(A).max(axis=1).mean() or 1.0)
 
 
-def _links(A: Matrix) -> Matrix:
-    """Return a sparse affinity's positive off-diagonal entries; a dense one has none to offer."""
+def _given_links(affinities: list[Matrix]) -> Matrix | None:
+    """Sum the affinities' positive off-diagonal entries, if all are graphs and none a kernel."""
     from scipy.sparse import csr_array, triu
 
-    n = A.shape[0]
-    if not is_sparse(A) and np.count_nonzero(A) > n * n / 4:
-        return csr_array((n, n))
-    upper = triu(csr_array(A), 1, format="csr").maximum(0)
-    return (upper + upper.T) / (upper.sum() or 1.0)
+    if any((A != 0).sum() > A.shape[0] ** 2 / 4 for A in affinities):
+        return None
+    uppers = [triu(csr_array(A), 1, format="csr").maximum(0) for A in affinities]
+    return sum((upper + upper.T) / (upper.sum() or 1.0) for upper in uppers)
 
 
 def _on_anchors(
     views: Views, n_clusters: int | None, max_clusters: int, rng: np.random.Generator
 ) -> Solution:
-    """Let a search on a pilot sample settle the scaling, and judge anchor graphs of a larger one."""
+    """Let a search on a pilot sample settle the scaling and judge the anchor graphs."""
     n, least = views.n_samples, 10 * (n_clusters or 1)
     rows = draw_samples(n, max(_ANCHORS, least) * _SAMPLES_PER_ANCHOR, rng)
     sample = [X[rows] for X in views]
     pilot = draw_samples(len(rows), max(_PILOT, least), rng)
     verdict, scalings, variables = _search(
-        Views([X[pilot] for X in sample]), n_clusters, max_clusters, rng, True
+        Views([X[pilot] for X in sample]), n_clusters, max_clusters, rng, False
     )
     k, scaling = verdict.embedding.shape[1], verdict.winner[0]
     directions, weights = scalings[scaling]
@@ -175,22 +176,22 @@ def _on_anchors(
     count = max(min(max(_ANCHORS, least), len(rows) // 10), k)
     anchors = place_anchors(units, weights, count, rng)
 
-    judge, best = verdict.judge / (verdict.judge.sum() or 1.0), None
-    for name, mixes, shares in (
-        ("joint", weights[None], np.ones(1)),
-        ("per-view", np.eye(len(views)), weights),
-    ):
-        Z = sum(anchor_graph(units, anchors, mix, _LINKS) * s for mix, s in zip(mixes, shares))
-        coordinates = _anchor_coordinates(Z, k)
-        embedding = Z @ coordinates
-        labels = round_embedding(embedding)
-        score = association(judge, labels[pilot])
-        if best is None or score > best[0]:
-            parts = [coordinates * share for share in shares]
+    maps, scores = {}, {}
+    judge, size = verdict.judge / (verdict.judge.sum() or 1.0), -(-count // (3 * k))
+    fusions = {"joint": (weights[None], np.ones(1)), "per-view": (np.eye(len(views)), weights)}
+    for fusion, (mixes, shares) in fusions.items():
+        found = [nearest_anchors(units, anchors, mix, _WIDE + 1) for mix in mixes]
+        for width, links in (("near", _NEAR), ("wide", min(size, _WIDE))):
+            Z = sum(anchor_graph(*f, links, count) * share for f, share in zip(found, shares))
+            coordinates = _anchor_coordinates(Z, k)
+            embedding = Z @ coordinates
+            labels = round_embedding(embedding)
             centres = cluster_centres(unit_rows(embedding), labels)
-            best = score, name, AnchorMap(directions, anchors, mixes, _LINKS, parts, centres)
-    assert best is not None
-    _, name, fitted = best
+            parts, name = [coordinates * share for share in shares], f"{fusion} {width}"
+            maps[name] = AnchorMap(directions, anchors, mixes, links, parts, centres)
+            scores[name] = association(judge, labels[pilot])
+    name = max(scores, key=scores.__getitem__)
+    fitted = maps[name]
     variables["choice"] = f"{name} graph of the {scaling} views on {count} anchors"
     embedding = fitted.embed(views)
     return Solution(
