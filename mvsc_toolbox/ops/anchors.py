@@ -28,15 +28,17 @@ def draw_samples(n_samples: int, count: int, rng: np.random.Generator) -> Array:
 def place_anchors(
     units: list[Matrix], weights: Array, count: int, rng: np.random.Generator
 ) -> list[Matrix]:
-    """Run a few passes of k-means on the weighted views, and return each view's centres."""
+    """Run a few passes of spherical k-means on the weighted views, and return each view's centres.
+
+    Plain means of many noisy samples would be short, and so near to every sample.
+    """
     seeds = draw_samples(units[0].shape[0], count, rng)
     anchors = [U[seeds] for U in units]
     for _ in range(_LLOYD_PASSES):
         cells = nearest_anchors(units, anchors, weights, 1)[0][:, 0]
         unused = np.bincount(cells, minlength=count) == 0
         members = indicator(cells, count).T + indicator(seeds, len(cells)) * unused[:, None]
-        means = (members / members.sum(axis=1)[:, None]).tocsr().astype(np.float32)
-        anchors = [means @ U for U in units]
+        anchors = [unit_rows(members.tocsr().astype(np.float32) @ U) for U in units]
     return anchors
 
 
@@ -45,20 +47,18 @@ def nearest_anchors(
 ) -> tuple[Array, Array, Array]:
     """Return the nearest anchors and their squared distances, up to a constant per sample.
 
-    Distances are summed over the views with `weights`. The third result marks the samples that
-    are present in a view that counts.
+    Rows have length 1, and distances are summed over the views with `weights`. The third result
+    marks the samples that are present in a view that counts.
     """
     n, m = units[0].shape[0], anchors[0].shape[0]
-    terms, offsets = [], np.zeros(m)
+    terms = []
     for U, A, weight in zip(units, anchors, weights):
         if weight:
-            lengths = row_norms(A)
-            offsets += weight * np.where(lengths > 0, lengths**2, 1)  # a blank is near to nothing
             columns = A.T * np.float32(weight)
             small = not is_sparse(A) or m * A.shape[1] <= _DENSE_ENTRIES
             terms.append((U, np.ascontiguousarray(to_dense(columns)) if small else columns.tocsr()))
     indices, squared = np.empty((n, min(count, m)), np.intp), np.empty((n, min(count, m)))
-    skipped = np.full(n, -1, np.intp)
+    offsets, skipped = np.zeros(m), np.full(n, -1, np.intp)
     for rows in row_blocks(n, 8 * m):  # blocks that stay in the cache
         first, *others = (to_dense(for_products(U[rows]) @ columns) for U, columns in terms)
         for other in others:

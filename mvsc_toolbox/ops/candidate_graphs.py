@@ -1,5 +1,7 @@
 """Sparse neighbour graphs that combine the views in different ways."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from .._ext.selection import select_nearest
@@ -104,23 +106,23 @@ def candidate_graphs(
     *each, joint, weighted = ([np.vstack(part) for part in zip(*links)] for links in zip(*found))
 
     def mean_graph(count: int, weights: Array) -> Matrix:
-        return _mix([_graph(*e, count, s.present) for e, s in zip(each, similarities)], weights)
+        return _mix([_graph(e, count, s.present) for e, s in zip(each, similarities)], weights)
 
     anywhere = np.any([similarity.present for similarity in similarities], axis=0)
     graphs = {
-        "joint wide": _graph(*joint, wide, anywhere),
-        "weighted joint wide": _graph(*weighted, wide, anywhere),
+        "joint wide": _graph(joint, wide, anywhere),
+        "weighted joint wide": _graph(weighted, wide, anywhere),
         "per-view wide": mean_graph(wide, equal),
     }
     narrow = {
-        "joint near": _graph(*joint, near, anywhere),
-        "weighted joint near": _graph(*weighted, near, anywhere),
+        "joint near": _graph(joint, near, anywhere),
+        "weighted joint near": _graph(weighted, near, anywhere),
         "weighted per-view near": mean_graph(near, mutual),
     }
     if ridge and n <= DENSE_UP_TO:
         links = _strongest(_ridge_coefficients(similarities), near + 1, np.arange(n))
-        narrow["ridge near"] = _graph(*links, near, anywhere)
-        narrow["ridge nearest"] = _graph(*links, max(near // 2, 2), anywhere)
+        narrow["ridge near"] = _graph(links, near, anywhere)
+        narrow["ridge nearest"] = _graph(links, max(near // 2, 2), anywhere)
     bridge = _BRIDGE * graphs["weighted joint wide"]
     return {name: graph + bridge for name, graph in narrow.items()} | graphs, fisher
 
@@ -132,9 +134,9 @@ def _mix(terms: list[Matrix], weights: Array) -> Matrix:
     return total
 
 
-def _graph(indices: Array, similarities: Array, count: int, present: Array) -> Matrix:
-    indices = indices[:, : count + 1]
-    weights = pkn_weights(-similarities[:, : count + 1]) * present[:, None] * present[indices]
+def _graph(links: Sequence[Array], count: int, present: Array) -> Matrix:
+    indices, similarities = (part[:, : count + 1] for part in links)
+    weights = pkn_weights(-similarities) * present[:, None] * present[indices]
     graph = graph_from_rows(indices, weights)
     return graph + graph.T
 

@@ -128,13 +128,13 @@ def _graphs(
         else:
             directions = [fit_directions(X, scaling == "standardised") for X in views]
             matrices = _apply(directions, views)
-        found, weights = {}, np.full(len(views), 1 / len(views))
+        weights = np.full(len(views), 1 / len(views))
         if not (large and graphs):  # large graphs are used as they are given
             similarities = [Similarity(X, views.precomputed) for X in matrices]
             found, weights = candidate_graphs(
                 similarities, n_clusters, ridge=ridge and not views.precomputed
             )
-        graphs |= {(scaling, name): graph for name, graph in found.items()}
+            graphs |= {(scaling, name): graph for name, graph in found.items()}
         scalings[scaling] = directions, weights
     root = np.sqrt(copies)
     for graph in graphs.values():
