@@ -15,6 +15,12 @@ from .io.export import save_dataset as save_dataset
 from .io.features import extract_features as extract_features
 from .io.loading import load as load
 from .io.results import load_result as load_result, save_result as save_result
+from .matlab.component_methods import (
+    GBS as GBS,
+    GMC as GMC,
+    Updata_Sv as Updata_Sv,
+    obj_MVCC as obj_MVCC,
+)
 from .matlab.coregularization import (
     spectral_centroid as spectral_centroid,
     spectral_centroid_multiview as spectral_centroid_multiview,
@@ -22,6 +28,12 @@ from .matlab.coregularization import (
     spectral_pairwise as spectral_pairwise,
     spectral_pairwise_multview as spectral_pairwise_multview,
     spectral_pairwise_multview_onkernel as spectral_pairwise_multview_onkernel,
+)
+from .matlab.diverse_subspace import (
+    SMR_mtv as SMR_mtv,
+    diverse_msc as diverse_msc,
+    diverse_rep as diverse_rep,
+    smooth_rep as smooth_rep,
 )
 from .matlab.features import (
     EuDist2 as EuDist2,
@@ -41,14 +53,10 @@ from .matlab.graph_helpers import (
 )
 from .matlab.graph_methods import (
     AWP as AWP,
-    GBS as GBS,
-    GMC as GMC,
     FAMvC as FAMvC,
     PreProcess as PreProcess,
     UOMvSC as UOMvSC,
-    Updata_Sv as Updata_Sv,
     lmv as lmv,
-    obj_MVCC as obj_MVCC,
 )
 from .matlab.kmeans import litekmeans as litekmeans
 from .matlab.markov_methods import (
@@ -96,14 +104,10 @@ from .matlab.spectral_methods import (
 )
 from .matlab.subspace_methods import (
     LRMSC as LRMSC,
-    SMR_mtv as SMR_mtv,
     csmsc as csmsc,
-    diverse_msc as diverse_msc,
-    diverse_rep as diverse_rep,
     pca_lrr as pca_lrr,
     rc_msc as rc_msc,
     rtc as rtc,
-    smooth_rep as smooth_rep,
     solve_lrr as solve_lrr,
 )
 from .matlab.tensor_methods import (

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array, to_dense
 from ..core.order_warning import warn_if_grouped
 from ..core.registry import get_method
-from ..core.validation import check_labels, check_matrix, check_views
+from ..core.validation import check_integer, check_labels, check_matrix, check_views
 from ..metrics import evaluate
 from ..pipeline import draw_seed, prepare
 
@@ -17,6 +17,17 @@ FourScores = tuple[float, float, float, float]
 def dense_matrix(matrix: Any, name: str) -> Array:
     """Return any real matrix as finite dense float64; a flat array counts as a row."""
     return to_dense(check_matrix(matrix if np.ndim(matrix) == 2 else np.atleast_2d(matrix), name))
+
+
+def switch(value: Any, name: str) -> bool:
+    """Return an argument that is 0 or 1, as a number, a logical or a 1 x 1 array of either."""
+    array = np.asarray(value)
+    return bool(check_integer(array.astype(int) if array.dtype == bool else value, name, 0, 1))
+
+
+def optional(value: Any) -> Any:
+    """Return None for MATLAB's [], which stands for an omitted argument."""
+    return None if 0 in np.shape(value) else value
 
 
 def run_original(

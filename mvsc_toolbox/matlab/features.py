@@ -9,6 +9,7 @@ from ..core.scaling import unit_rows
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
 from ..ops.distances import gaussian_kernel, inner_products, median_distance, squared_distances
 from ..ops.eigen import top_eigenpairs
+from .conventions import optional, switch
 from .structs import struct_fields
 
 
@@ -23,7 +24,7 @@ def NormalizeFea(fea: Any, row: Any = 1, norm: Any = 2) -> Matrix:
     The sum of powers is floored at 1e-14 before the root. A sparse matrix stays sparse.
     """
     fea, p = _matrix(fea, "fea"), check_number(norm, "norm", 1)
-    axis = check_integer(int(row) if isinstance(row, bool) else row, "row", 0, 1)
+    axis = int(switch(row, "row"))
     lengths = np.expand_dims(np.maximum((abs(fea) ** p).sum(axis=axis), 1e-14) ** (1 / p), axis)
     return fea.multiply(1 / lengths).tocsr() if is_sparse(fea) else fea / lengths
 
@@ -34,7 +35,7 @@ def EuDist2(fea_a: Any, fea_b: Any = None, bSqrt: Any = 1) -> Array:
     With `fea_b` omitted or empty, they are those within `fea_a`.
     """
     squared = squared_distances(*_row_samples(fea_a, fea_b))
-    return np.sqrt(squared, out=squared) if bSqrt else squared
+    return np.sqrt(squared, out=squared) if switch(bSqrt, "bSqrt") else squared
 
 
 def L2_distance_1(a: Any, b: Any, *, zero_diagonal: bool = False) -> Array:
@@ -107,7 +108,7 @@ def _matrix(matrix: Any, name: str) -> Matrix:
 
 def _row_samples(fea_a: Any, fea_b: Any) -> tuple[Matrix, Matrix | None]:
     A = _matrix(fea_a, "fea_a")
-    if fea_b is None or 0 in np.shape(fea_b):
+    if optional(fea_b) is None:
         return A, None
     B = _matrix(fea_b, "fea_b")
     if A.shape[1] != B.shape[1]:

@@ -10,7 +10,7 @@ from ..ops.distances import squared_distances
 from ..ops.eigen import fix_signs
 from ..ops.graphs import symmetrized
 from ..ops.view_graphs import released_pkn
-from .conventions import dense_matrix
+from .conventions import dense_matrix, optional, switch
 
 
 def constructW_PKN(X: Any, k: int = 5, issymmetric: int = 1) -> Array:
@@ -28,7 +28,7 @@ def constructW_PKN(X: Any, k: int = 5, issymmetric: int = 1) -> Array:
     """
     samples, k = columns_and_count(X, k)
     graph = released_pkn(samples, k)
-    return (symmetrized(graph) if issymmetric == 1 else graph).toarray()
+    return (symmetrized(graph) if switch(issymmetric, "issymmetric") else graph).toarray()
 
 
 def InitializeSIGs(X: Any, k: int = 5, issymmetric: int = 1) -> tuple[Array, Array]:
@@ -86,12 +86,12 @@ def eig1(
     A = dense_matrix(A, "A")
     if A.shape[0] != A.shape[1]:
         raise ValueError(f"A has shape {A.shape}. Pass a square matrix.")
-    c = len(A) if c is None else check_integer(c, "c")
-    if isSym == 1:
+    c = len(A) if optional(c) is None else check_integer(c, "c")
+    if switch(isSym, "isSym"):
         A = np.maximum(A, A.T)
     values, vectors = np.linalg.eigh(A) if np.array_equal(A, A.T) else np.linalg.eig(A)
     keys = abs(values) if np.iscomplexobj(values) else values  # as MATLAB sorts them
-    order = np.argsort(keys if isMax == 0 else -keys, kind="stable")
+    order = np.argsort(-keys if switch(isMax, "isMax") else keys, kind="stable")
     return fix_signs(vectors[:, order[:c]]), values[order[:c]], values[order]
 
 

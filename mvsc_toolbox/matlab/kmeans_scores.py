@@ -49,13 +49,14 @@ class KMeansScorer:
     def runs(
         self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES
     ) -> tuple[Array, Array]:
-        """Return the named `matlab_scores`, one row per run, and the last run's labels from 1."""
-        rows = []
+        """Return the named `matlab_scores`, and the labels from 1, with one row per run."""
+        rows, labelings = [], []
         with single_thread():
             for labels, _ in kmeans_starts(points, self.n_clusters, self.rng, runs):
                 scores = matlab_scores(contingency(self.truth, labels))
                 rows.append([scores[name] for name in names])
-        return np.array(rows), labels + 1
+                labelings.append(labels + 1)
+        return np.array(rows), np.array(labelings)
 
     def means(self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES) -> list[float]:
         """Return the mean of each score."""
@@ -64,6 +65,6 @@ class KMeansScorer:
     def spreads(
         self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES
     ) -> tuple[list[Array], Array]:
-        """Return [mean, standard deviation] of each score, and the last run's labels from 1."""
+        """Return [mean, standard deviation] of each score, and each run's labels from 1."""
         table, labels = self.runs(points, runs, names)
         return list(np.column_stack([table.mean(axis=0), table.std(axis=0, ddof=1)])), labels

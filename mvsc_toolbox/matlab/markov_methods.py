@@ -1,6 +1,5 @@
 """RMSC, ETLMSC and the spectral step on random walks, with MATLAB's arguments."""
 
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,9 @@ from ..core.registry import get_method
 from ..core.scaling import unit_rows
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_views
-from ..ops.markov import dominant_eigenpairs, walk_affinity
+from ..ops.eigen import dominant_eigenpairs
+from ..ops.kernels import eigenvector_count
+from ..ops.markov import walk_affinity
 from ..ops.penalty import Penalty
 from ..ops.proximal import project_simplex
 from ..ops.shared_walk import shared_walk, starting_errors
@@ -122,14 +123,12 @@ def baseline_spectral_onRW_acc(
     if S.shape[0] != S.shape[1] or abs(S - S.T).max() > 1e-8 * abs(S).max():
         raise ValueError(f"S, of shape {S.shape}, is not symmetric. Pass the output of RMSC.")
     scorer = KMeansScorer(truth, len(S), numClust, random_state)
-    count = ceil(check_number(projev, "projev", 1) * scorer.n_clusters)
+    count = eigenvector_count(projev, scorer.n_clusters, len(S))
     with one_pool(len(S)):
         values, V = dominant_eigenpairs(S, count)
     points = unit_rows(V[:, : scorer.n_clusters])
-    rows, labels = zip(*(scorer.runs(points, 1, (*SCORE_NAMES, "acc")) for _ in range(_RUNS)))
-    table = np.vstack(rows)
-    spreads = np.column_stack([table.mean(axis=0), table.std(axis=0, ddof=1)])
-    return V, np.diag(values), *spreads, np.array(labels)
+    spreads, labels = scorer.spreads(points, _RUNS, (*SCORE_NAMES, "acc"))
+    return V, np.diag(values), *spreads, labels
 
 
 # The RMSC package's name for the same function.

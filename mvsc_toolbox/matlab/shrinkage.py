@@ -8,7 +8,7 @@ from ..core.arrays import Array
 from ..core.validation import check_integer, check_number, check_per_item
 from ..ops.fourier import shrink_fourier_slices
 from ..ops.proximal import shrink_columns, svt
-from .conventions import dense_matrix
+from .conventions import dense_matrix, switch
 from .unfolding import tensor_shape, unflatten
 
 # For each mode, the swap that brings the DFT's axis to the middle. Each undoes itself.
@@ -98,7 +98,7 @@ def wshrinkObj_weight(
     swap = _SWAPS.get(check_integer(mode, "mode", 0), _OTHER_MODES)
     T = unflatten(x, "x", shape).transpose(swap)
     thresholds = check_per_item(rho, "rho", min(T.shape[0], T.shape[2]))
-    weighted = check_integer(np.asarray(isWeight) * 1, "isWeight", 0, 1)
+    weighted = switch(isWeight, "isWeight")
 
     def rule(s: Array) -> Array:
         weights = np.sqrt(shape[1] * shape[2]) / (s + np.finfo(float).eps) if weighted else 1.0

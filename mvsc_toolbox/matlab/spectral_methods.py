@@ -11,12 +11,12 @@ import numpy as np
 from ..core.arrays import Array, to_dense
 from ..core.scaling import unit_rows
 from ..core.threads import one_pool
-from ..core.validation import check_integer, check_labels, check_matrix
+from ..core.validation import check_integer, check_matrix
 from ..ops.kernels import eigenvector_count
 from ..ops.kmeans import kmeans
 from ..ops.spectral import spectral_embedding
 from ..pipeline import draw_seed
-from .conventions import FourScores, run_original
+from .conventions import FourScores, dense_matrix, optional, run_original
 from .kernel_problem import KernelProblem, ScoreRows
 
 
@@ -71,7 +71,7 @@ def baseline_spectral_onkernel(
     c = problem.scorer.n_clusters
     found = problem.solve("spc", eigenvector_count(projev, c, problem.n_samples))
     scores, labels = problem.scorer.spreads(unit_rows(found["U"][:, :c]), 10)
-    return found["U"], np.diag(found["eigenvalues"]), *scores, labels
+    return found["U"], np.diag(found["eigenvalues"]), *scores, labels[-1]
 
 
 def spectral_cotraining(
@@ -133,8 +133,8 @@ def convex_reg(
     `must_link` optionally gives each sample's group, from 1, or 0 for none; `lam` weighs it.
     """
     groups = None
-    if must_link is not None and np.size(must_link):
-        groups = check_labels(must_link, "must_link").astype(float) - 1
+    if optional(must_link) is not None:
+        groups = dense_matrix(must_link, "must_link") - 1
     return run_original("convex_reg", X, gt, random_state, lam=lam, must_link=groups)
 
 

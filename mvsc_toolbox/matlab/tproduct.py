@@ -56,6 +56,7 @@ def tsvd(A: Any, opt: str = "full") -> tuple[Array, Array, Array]:
         U and V are square, have min(n1, n2) columns, or have `tubalrank` columns.
     """
     A = _tensor(A)
+    opt = str(np.squeeze(opt))
     full = check_choice(opt, "opt", ("full", "econ", "skinny")) == "full"
     slices, n3 = _slices(A), A.shape[2]
     U, s, Vh = np.linalg.svd(slices, full_matrices=full)

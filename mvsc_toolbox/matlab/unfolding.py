@@ -152,6 +152,8 @@ def _stack(T: Any, name: str, shape: tuple[int, int, int]) -> Array:
     """Return a cell of slices, or a stack of them, as an array of the given shape."""
     if isinstance(T, np.ndarray):
         T = T.ravel(order="F") if T.dtype == object else np.atleast_3d(T).transpose(2, 0, 1)
+    elif not isinstance(T, list | tuple):
+        T = [T]
     slices = [dense_matrix(item, f"{name}{{{v}}}") for v, item in enumerate(T, 1)]
     if (shapes := [item.shape for item in slices]) != [shape[:2]] * shape[2]:
         raise ValueError(

@@ -47,6 +47,14 @@ def squared_distances(A: Matrix, B: Matrix | None = None) -> Array:
     return products
 
 
+def near_origin(X: Matrix) -> Matrix:
+    """Move the first sample to the origin if an offset would cancel the distances' digits."""
+    if is_sparse(X):
+        return X
+    spread = row_norms(X[:: max(1, len(X) // 64)] - X[0]).max()
+    return X - X[0] if spread < 1e-3 * np.linalg.norm(X[0]) else X
+
+
 def median_distance(squared: Array) -> float:
     """Return the median of all distances, the zeros on the diagonal included (`optSigma`)."""
     # Selecting one rank is vectorised; np.median asks for several at once, which is not.

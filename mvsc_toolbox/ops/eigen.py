@@ -35,6 +35,16 @@ def bottom_eigenpairs(A: Matrix, count: int) -> tuple[Array, Array]:
     return values[:count], fix_signs(vectors[:, :count])
 
 
+def dominant_eigenpairs(A: Matrix, count: int) -> tuple[Array, Array]:
+    """Return the `count` eigenvalues of largest magnitude, and their vectors."""
+    top, top_vectors = top_eigenpairs(A, count)
+    low, low_vectors = bottom_eigenpairs(A, count)
+    negative = (low < 0) & (low < top[-1] - 1e-12 * abs(top).max())
+    values = np.concatenate([top, low[negative]])
+    order = np.argsort(-abs(values), kind="stable")[:count]
+    return values[order], np.hstack([top_vectors, low_vectors[:, negative]])[:, order]
+
+
 def fix_signs(vectors: Array) -> Array:
     """Flip each column so that its entry of largest magnitude is positive."""
     xp = namespace(vectors)

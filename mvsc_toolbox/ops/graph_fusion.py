@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array, Matrix
 from ..core.loop import Passes
 from ..core.result import Solution
-from ..core.validation import check_number
+from ..core.validation import check_choice, check_number
 from .edges import Edges
 from .graphs import EPS, laplacian, symmetrized
 from .rank_search import RankSearch
@@ -33,6 +33,7 @@ def fuse_graphs(
     `S` holds one row of values on the `edges` per view. Without `relearn` they stay fixed.
     """
     lam = check_number(lam, "lam", above=True)
+    check_choice(spectra, "spectra", (False, True))
     n, n_views = edges.n, len(S)
     U = S.mean(axis=0)
     totals = np.bincount(edges.rows, U, n)

@@ -10,7 +10,7 @@ from ..core.arrays import Array, Matrix, is_sparse
 from ..core.validation import check_number, check_per_item
 from ..core.views import Views
 from .block_krylov import EXACT, FOR_CLUSTERING, leading_eigenpairs
-from .distances import gaussian_kernel, squared_distances
+from .distances import gaussian_kernel, near_origin, squared_distances
 from .eigen import top_eigenpairs
 from .spectral import degree_scales, normalized_affinity
 
@@ -95,13 +95,19 @@ def view_kernels(views: Views, sigma: Any, variant: str, only: int | None = None
     return [_gaussian_kernel(views, v, widths[v], variant) for v in chosen]
 
 
+def informative(kernels: list[Kernel]) -> list[Kernel]:
+    """Leave out constant kernels, unless all are. A product with one erases the other views."""
+    varied = [K for K in kernels if np.ptp(K.degrees) or K.matrix.min() < K.matrix.max()]
+    return varied or kernels
+
+
 def eigenvector_count(projev: Any, n_clusters: int, n_samples: int) -> int:
     """Return ⌈projev·c⌉, but no more than there are."""
     return min(math.ceil(check_number(projev, "projev", 1) * n_clusters), n_samples)
 
 
 def _gaussian_kernel(views: Views, v: int, sigma: float | None, variant: str) -> Kernel:
-    squared = squared_distances(views[v])
+    squared = squared_distances(near_origin(views[v]))
     return Kernel.of(gaussian_kernel(squared, sigma, out=squared), _TOLERANCES[variant])
 
 

@@ -11,6 +11,7 @@ from ..core.result import Solution
 from ..core.scaling import row_norms
 from ..core.validation import check_number
 from .factor import Factor
+from .penalty import Penalty
 from .proximal import shrink_columns, soft, svt
 from .signal_edge import error_weight
 from .tensor_solution import summed_affinity
@@ -74,8 +75,10 @@ def inexact_alm(
     shrink = soft if entrywise else shrink_columns
     E, Y1 = np.zeros((2, *X.shape))
     Z, Y2 = np.zeros((2, len(s), X.shape[1]))
-    mu = 1e-6
+    penalty = Penalty(1e-6, 1.1, 1e10)
+    fit_tol = max(tol, 1e-13 * abs(X).max(initial=0))  # rounding leaves this much of large data
     for _ in passes:  # Y1 and Y2 are the multipliers divided by mu
+        mu, decay = penalty.value, penalty.value / penalty.upcoming
         J = svt(Z + Y2, 1 / mu)
         target = X + Y1
         Z = (B.T @ (target - E) + J - Y2) / (1 + s**2)[:, None]
@@ -84,9 +87,9 @@ def inexact_alm(
         target -= E
         mismatch = Z - J
         gap = abs(mismatch).max(initial=0)
-        converged = gap < tol and abs(expand(target - Y1)).max() < tol
+        converged = gap < tol and abs(expand(target - Y1)).max() < fit_tol
         passes.record(converged, ME=gap)
-        decay = mu / (mu := min(1.1 * mu, 1e10))
+        penalty.grow()
         Y1, Y2 = decay * target, decay * (Y2 + mismatch)
     return Z, expand(E)
 

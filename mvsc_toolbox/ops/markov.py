@@ -10,7 +10,7 @@ from ..core.result import Solution
 from ..core.scaling import unit_rows
 from ..core.validation import view_name
 from ..core.views import Views
-from .eigen import bottom_eigenpairs, top_eigenpairs
+from .eigen import dominant_eigenpairs, top_eigenpairs
 from .kernels import view_kernels
 
 _TELEPORT = 0.01
@@ -50,18 +50,6 @@ def walk_affinity(P: Array, variant: str) -> tuple[Array, Array]:
     root = np.sqrt(stationary)
     A = root[:, None] * P / root
     return (A + A.T) / 2, stationary
-
-
-def dominant_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:
-    """Return the `count` eigenpairs of a symmetric matrix that have the largest modulus."""
-    top, vectors = top_eigenpairs(S, count)
-    if len(S) == len(top):
-        values = top
-    else:
-        bottom, others = bottom_eigenpairs(S, min(count, len(S) - count))
-        values, vectors = np.concatenate([top, bottom]), np.hstack([vectors, others])
-    order = np.argsort(-abs(values), kind="stable")[:count]
-    return values[order], vectors[:, order]
 
 
 def walk_solution(

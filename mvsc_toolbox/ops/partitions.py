@@ -57,11 +57,11 @@ def check_start_labels(labels: Any, name: str, n_samples: int, n_clusters: int) 
     return codes
 
 
-def check_start(matrix: Any, name: str, shape: tuple[int, int]) -> Array:
-    """Return a starting embedding as a dense array."""
+def check_start(matrix: Any, name: str, shape: tuple[int, ...]) -> Array:
+    """Return a solver's start as a dense array."""
     checked = to_dense(check_matrix(matrix, name))
     if checked.shape != shape:
-        raise ValueError(f"{name} has shape {checked.shape}. Pass samples x clusters, {shape}.")
+        raise ValueError(f"{name} has shape {checked.shape}. Pass {shape}, one row per sample.")
     return checked
 
 

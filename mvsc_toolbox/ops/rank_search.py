@@ -20,7 +20,7 @@ class RankSearch:
 
     Released code counts eigenvalues below `tolerance` and always steps by a factor of 2. The
     corrected search (no `tolerance`) counts the components themselves, does not take those of
-    fewer than `n_neighbours`/2 samples for clusters, and refines its step whenever it overshoots.
+    fewer than `n_neighbours`/3 samples for clusters, and refines its step whenever it overshoots.
     Its F is the degree-normalised embedding, because the plain Laplacian's lowest eigenvectors
     tend to cut off a few weakly linked samples.
 
@@ -46,7 +46,7 @@ class RankSearch:
     ) -> None:
         self.n_clusters, self.strength = n_clusters, strength
         self._tolerance = tolerance
-        self._smallest = max(2, min(n_neighbours // 2, graph.shape[0] // (3 * n_clusters)))
+        self._smallest = max(2, min(n_neighbours // 3, graph.shape[0] // (10 * n_clusters)))
         self._factor, self._rising, self.reachable = 2.0, False, True
         if tolerance is None:
             parts = components(graph)[1]

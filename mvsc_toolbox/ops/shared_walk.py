@@ -4,6 +4,7 @@ import numpy as np
 
 from ..core.arrays import Array
 from ..core.loop import Passes
+from .partitions import check_start, per_view
 from .penalty import Penalty
 from .proximal import project_simplex, svt
 from .self_representation import max_row_sum
@@ -47,9 +48,4 @@ def starting_errors(E0: Array | None, shape: tuple[int, ...]) -> Array:
     """Return a V x N x N copy of the N x N x V start `E0`, or zeros."""
     if E0 is None:
         return np.zeros(shape)
-    E = np.array(np.moveaxis(np.atleast_3d(E0), 2, 0), dtype=float, order="C")
-    if E.shape != shape or not np.isfinite(E).all():
-        raise ValueError(
-            f"E0 has shape {np.shape(E0)}. Pass finite values of shape {(*shape[1:], shape[0])}."
-        )
-    return E
+    return np.array([check_start(E, "E0", shape[1:]) for E in per_view(E0, "E0", shape[0])])

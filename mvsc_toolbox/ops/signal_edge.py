@@ -18,6 +18,7 @@ def signal_edge(factor: Factor, n_clusters: int) -> float:
     if not len(factor.s):
         return 1.0
     n, d = factor.view.shape
+    n = min(n, max(_distinct_samples(factor), _DIRECTIONS_PER_CLUSTER * n_clusters))
     s = np.append(factor.s, 0)
     usual = min(_DIRECTIONS_PER_CLUSTER * n_clusters, 3 * len(factor.s) // 4, n // 3)
     tail = s[usual : min(n // 2, 3 * d // 4) + 1]
@@ -40,3 +41,9 @@ def error_weight(factor: Factor, n_clusters: int) -> float:
     s, edge = factor.s, signal_edge(factor, n_clusters)
     length = np.linalg.norm(s * np.minimum((edge / s) ** 2, 1)) / np.sqrt(len(factor.Q))
     return float(length / edge**2) or 1.0
+
+
+def _distinct_samples(factor: Factor) -> int:
+    """Count copies once: the rank that they leave unused is no gap in the spectrum."""
+    keys = np.sort(factor.Q @ (factor.s * np.random.default_rng(0).standard_normal(len(factor.s))))
+    return 1 + int(np.count_nonzero(np.diff(keys) > 1e-12 * abs(keys).max()))

@@ -20,18 +20,29 @@ def project(X: Matrix, r: int) -> Matrix:
 
 
 def sparse_representation(
-    Y: Matrix, affine: bool, outlier: bool, alpha: Any, thr: Any, passes: Passes, *, exact: bool
+    Y: Matrix,
+    affine: bool,
+    outlier: bool,
+    alpha: Any,
+    thr: Any,
+    passes: Passes,
+    *,
+    exact: bool,
+    groups: Array,
 ) -> Array:
     """Run SSC's ADMM and return C (N x N), with the outliers' d rows below it if `outlier`.
 
     The released code zeroes Z's diagonal after a solve that ignores the constraint, which
-    moves the fixed point off the optimum. With `exact`, only C's diagonal is zeroed.
+    moves the fixed point off the optimum. With `exact`, only C's diagonal is zeroed. Samples that
+    have the same number in `groups` may not represent each other.
     """
     alpha1, mu2, alpha3 = _padded(alpha, "alpha", 3)
     gap_limit, fit_limit = _padded(thr, "thr", 2)
     n = Y.shape[1]
     gram = to_dense(Y.T @ Y)
-    coherence = abs(gram - np.diag(gram.diagonal())).max(axis=0)
+    barred = groups[:, None] == groups
+    coherence = abs(gram).max(axis=0, where=~barred, initial=0)
+    barred = np.nonzero(barred)
     if outlier:
         Y = np.ascontiguousarray(to_dense(Y))
         gamma = alpha3 / (abs(Y).sum(axis=0).max() or 1.0)
@@ -79,7 +90,7 @@ def sparse_representation(
 
         np.add(Z, Lambda2, out=C)
         np.clip(C, -1 / mu2, 1 / mu2, out=Lambda2)
-        Lambda2[diagonal] = C[diagonal]
+        Lambda2[barred] = C[barred]
         C -= Lambda2
 
         converged = True

@@ -4,11 +4,13 @@ import numpy as np
 
 from ..core.arrays import Array, Matrix, to_dense
 from ..core.scaling import row_norms
-from ..core.validation import check_integer
+from ..core.validation import check_choice, check_integer
 from ..core.views import Views
+from .distances import near_origin
 from .eigen import top_eigenpairs
 from .graphs import EPS, components, graph_from_rows, pkn_graph, pkn_weights, symmetrized
 from .neighbours import nearest_neighbours, strongest_links
+from .ordering import first_copies
 from .spectral import normalized_affinity
 
 
@@ -93,24 +95,33 @@ def _one_length(lengths: Array) -> bool:
 
 
 def _graph_of_features(X: Matrix, n_neighbours: int) -> Matrix:
-    """Return the directed graph of `pkn_weights`. Samples blank or orthogonal to all get none."""
+    """Return the directed graph of `pkn_weights`.
+
+    Samples that are blank or orthogonal to all get no links, and nor do those of a constant view.
+    """
     from scipy.sparse import csr_array
 
     n, lengths = X.shape[0], row_norms(X)
     if not _one_length(lengths):
-        return pkn_graph(X, n_neighbours, symmetric=False)
+        return pkn_graph(near_origin(X), n_neighbours, symmetric=False)
     present = np.flatnonzero(lengths)
-    if len(present) == 0:
+    X = X[present] if len(present) < n else X
+    if len(present) == 0 or not first_copies([X]).any():
         return csr_array((n, n))
-    found, squared = nearest_neighbours(X[present] if len(present) < n else X, n_neighbours + 1)
+    found, squared = nearest_neighbours(near_origin(X), n_neighbours + 1)
     related = (abs(squared / lengths.max() ** 2 - 2) > 1e-12).any(axis=1, keepdims=True)
     indices, weights = np.zeros((n, found.shape[1]), np.intp), np.zeros((n, found.shape[1]))
     indices[present], weights[present] = present[found], pkn_weights(squared) * related
     return graph_from_rows(indices, weights)
 
 
-def standardized_samples(views: Views) -> Views:
-    """Centre each sample and divide it by its standard deviation; call it through `cached`."""
+def standardized_if(views: Views, norm_data: bool) -> Views:
+    """If `norm_data`, centre each sample's features and divide them by their deviation."""
+    wanted = check_choice(norm_data, "norm_data", (False, True)) and not views.precomputed
+    return views.cached(_standardized) if wanted else views
+
+
+def _standardized(views: Views) -> Views:
     scaled = []
     for X in map(to_dense, views):
         centred = X - X.mean(axis=1, keepdims=True)

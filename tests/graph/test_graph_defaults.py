@@ -139,7 +139,7 @@ def test_no_dense_square_is_formed(method):
         ("uomvsc", {"lam": 2}, "at most 1"),
         ("awp", {"y0": np.zeros(60)}, "y0 has 1 clusters"),
         ("famvc", {"Q0": [np.ones((60, 3))]}, "one per view"),
-        ("awp", {"Fs": [np.ones((60, 2))] * 3}, "samples x clusters"),
+        ("awp", {"Fs": [np.ones((60, 2))] * 3}, r"Pass \(60, 3\)"),
         ("lmvsc", {"anchors": [np.ones((4, 12))] * 3}, "view 2"),
         ("lmvsc", {"n_anchors": 61}, "n_anchors"),
     ],

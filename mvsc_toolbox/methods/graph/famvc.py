@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix
+from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
@@ -12,7 +12,7 @@ from ...core.validation import check_number
 from ...core.views import Views
 from ...ops.distinct import on_distinct_samples
 from ...ops.edges import Edges
-from ...ops.eigen import bottom_eigenpairs, polar, top_eigenpairs
+from ...ops.eigen import dominant_eigenpairs, polar
 from ...ops.graphs import EPS
 from ...ops.partitions import (
     check_start,
@@ -113,16 +113,7 @@ def famvc(
 def _start(views: Views, n_clusters: int, count: int, original: bool) -> Array:
     graphs = views.cached(normalized_graphs, count, original)
     if original:
-        return np.array([_singular_vectors(S_v, n_clusters) for S_v in graphs])
+        return np.array([dominant_eigenpairs(S_v, n_clusters)[1] for S_v in graphs])
     labels = consensus_labels(views.cached(view_embeddings, n_clusters, count, original))
     F = scaled_indicator(labels, n_clusters)
     return np.array([S_v @ F for S_v in graphs])
-
-
-def _singular_vectors(S: Matrix, count: int) -> Array:
-    """Return the eigenvectors of symmetric `S` whose eigenvalues are largest in magnitude."""
-    values, vectors = top_eigenpairs(S, count)
-    low, low_vectors = bottom_eigenpairs(S, count)
-    negative = (low < 0) & (low < values[-1] - 1e-12)
-    order = np.argsort(-abs(np.concatenate([values, low[negative]])), kind="stable")
-    return np.hstack([vectors, low_vectors[:, negative]])[:, order[:count]]

@@ -16,7 +16,7 @@ from ...ops.edges import Edges
 from ...ops.graph_fusion import fuse_graphs
 from ...ops.graphs import graph_from_rows
 from ...ops.neighbours import nearest_neighbours, row_blocks
-from ...ops.view_graphs import directed_graphs, neighbour_count, standardized_samples
+from ...ops.view_graphs import directed_graphs, neighbour_count, standardized_if
 
 GRAPHS = ("complete", "knn")
 METRICS = ("binary", "cosine", "gaussian", "pkn")
@@ -66,8 +66,7 @@ def gbs(
         raise ValueError(f"metric={metric!r} is for features. Omit it for affinities.")
     count = neighbour_count(n_neighbours, 15 if metric == "pkn" else 5, n, n_clusters, original)
     passes = Passes("gbs", max_iter)
-    if (original if norm_data is None else norm_data) and not views.precomputed:
-        views = views.cached(standardized_samples)
+    views = standardized_if(views, original if norm_data is None else norm_data)
     if metric == "pkn":
         graphs = views.cached(directed_graphs, count, original)
     else:

@@ -15,7 +15,7 @@ from ...ops.view_graphs import (
     directed_graphs,
     neighbour_count,
     ranked_neighbours,
-    standardized_samples,
+    standardized_if,
 )
 
 
@@ -50,8 +50,7 @@ def gmc(
     original = variant == "original"
     count = neighbour_count(n_neighbours, 15, views.n_samples, n_clusters, original)
     passes = Passes("gmc", (20 if original else 200) if max_iter is None else max_iter)
-    if (original if norm_data is None else norm_data) and not views.precomputed:
-        views = views.cached(standardized_samples)
+    views = standardized_if(views, original if norm_data is None else norm_data)
     steps = _released_steps if original and not views.precomputed else _corrected_steps
     edges, S, relearn = views.cached(steps, count)
     solution = fuse_graphs(

@@ -9,7 +9,7 @@ from ...core.arrays import Array, Matrix, is_sparse
 from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
-from ...core.validation import check_number
+from ...core.validation import check_choice, check_number
 from ...core.views import Views
 from ...ops.block_krylov import leading_eigenpairs
 from ...ops.distinct import on_distinct_samples
@@ -56,12 +56,13 @@ def mcgc(
 
     original, n, c = variant == "original", views.n_samples, n_clusters
     beta = check_number(beta, "beta", above=True)
+    islocal = bool(check_choice(islocal, "islocal", (False, True)))
     count = neighbour_count(n_neighbours, 15, n, c, original)
     passes = Passes("mcgc", numiter, warn=False)
     if original and views.precomputed:
         W = [symmetrized(csr_array(graph)) for graph in views]
     else:
-        W = views.cached(_view_graphs, c, count, bool(islocal), original)
+        W = views.cached(_view_graphs, c, count, islocal, original)
 
     U = [cluster_eigenvectors(W_v, c, original) for W_v in W]
     stacked = np.sqrt(beta) * np.hstack(U)

@@ -24,6 +24,7 @@ from ...ops.partitions import (
     scaled_indicator,
 )
 from ...ops.spectral import normalized_affinity
+from ...ops.stacking import stacked
 from ...ops.view_graphs import cluster_eigenvectors, directed_graphs, neighbour_count
 
 
@@ -69,17 +70,12 @@ def graph_pairs(
     views: Views, n_clusters: int, count: int, original: bool
 ) -> tuple[list[Matrix], list[Matrix]]:
     """Return the normalised graphs of each view and of all together, then of their embeddings."""
-    from scipy.sparse import csr_array, hstack
-
     if views.precomputed:
         graphs = views.cached(directed_graphs, count, original)
         graphs = [*graphs, sum(graphs)]
     else:
         scaled = [_unit_range(X) for X in views] if original else list(views)
-        if any(map(is_sparse, scaled)):
-            joined = hstack([csr_array(X) for X in scaled[::-1]], format="csr")
-        else:
-            joined = np.hstack(scaled[::-1])
+        joined = stacked(Views(scaled[::-1]))
         graphs = directed_graphs(Views([*scaled, joined]), count, original)
     A_x = [_normalized(graph, original) for graph in graphs]
     embeddings = Views(unit_rows(cluster_eigenvectors(A, n_clusters, original)) for A in A_x)

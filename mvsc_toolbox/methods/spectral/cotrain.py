@@ -12,7 +12,7 @@ from ...core.scaling import unit_rows
 from ...core.validation import check_integer
 from ...core.views import Views
 from ...ops.eigen import fix_signs, top_eigenpairs
-from ...ops.kernels import Kernel, eigenvector_count, view_kernels
+from ...ops.kernels import Kernel, eigenvector_count, informative, view_kernels
 from ...ops.spectral import degree_scales
 
 
@@ -44,13 +44,15 @@ def cotrain(
     count = eigenvector_count(projev, n_clusters, views.n_samples)
     passes = Passes("cotrain", check_integer(numiter, "numiter"), warn=False)
     kernels = view_kernels(views, sigma, variant)
+    if variant == "corrected":
+        kernels = informative(kernels)
     U = [kernel.leading(count)[1] for kernel in kernels]
     U_rounds = []
 
     for t in passes:
         previous = U
-        if len(views) > 1:
-            others = [np.hstack(U[:v] + U[v + 1 :]) for v in range(len(views))]
+        if len(kernels) > 1:
+            others = [np.hstack(U[:v] + U[v + 1 :]) for v in range(len(kernels))]
             U = [_projected_embedding(kernel, W, count) for kernel, W in zip(kernels, others)]
         embeddings = [U_v[:, :n_clusters] for U_v in U]
         U_rounds += embeddings

@@ -10,7 +10,7 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.views import Views
 from ...ops.block_krylov import leading_eigenpairs
-from ...ops.kernels import view_kernels
+from ...ops.kernels import informative, view_kernels
 from ...ops.spectral import degree_scales
 
 
@@ -32,6 +32,8 @@ def min_disagreement(
         The width of the Gaussian kernel; by default each view's median distance.
     """
     kernels = view_kernels(views, sigma, variant)
+    if variant == "corrected":
+        kernels = informative(kernels)
     if len(kernels) == 1:
         kernels = kernels * 2
     n, parts = views.n_samples, len(kernels)

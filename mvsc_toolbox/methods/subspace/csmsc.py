@@ -6,12 +6,13 @@ from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
-from ...core.scaling import unit_rows
+from ...core.scaling import row_norms, unit_rows
 from ...core.validation import check_number
 from ...core.views import Views
 from ...ops.eigen import top_eigenpairs
 from ...ops.factor import factor_view, factor_views
-from ...ops.proximal import shrink_columns, svt
+from ...ops.penalty import Penalty
+from ...ops.proximal import column_scales, svt
 from ...ops.spectral import degree_scales, normalized_affinity
 from ...ops.tensor_solution import summed_affinity
 
@@ -25,12 +26,14 @@ def csmsc(
     lambda_d: float = 1.0,
     tol: float = 1e-7,
     max_iter: int = 100,
+    variant: str = "corrected",
 ) -> Solution:
     """A low-rank self-representation C that all views share, plus a specific D_v for each.
 
     Works towards the minimum of lambda_c·‖C‖_* + Σ_v (lambda_d·‖D_v‖² + ‖E_v‖_2,1) subject to
     X_v = X_v(C + D_v) + E_v. The authors stop long before the constraints hold. That early stop
-    regularises C and is part of the method, so reaching `max_iter` raises no warning.
+    regularises C and is part of the method, so reaching `max_iter` raises no warning. The
+    schedule suits samples of length 1, so the corrected variant divides a view by its longest.
 
     Parameters
     ----------
@@ -50,29 +53,41 @@ def csmsc(
 
     # Each view is in its own singular coordinates, and C in those of the stacked views.
     factors = views.cached(factor_views)
-    X = np.vstack([factor.coordinates for factor in factors])
-    s = np.concatenate([factor.s for factor in factors])[:, None]
+    units = [1.0 if variant == "original" else row_norms(view).max() for view in views]
+    s = np.concatenate([factor.s / unit for factor, unit in zip(factors, units)])[:, None]
+    X = np.vstack([factor.coordinates / unit for factor, unit in zip(factors, units)])
     splits = np.cumsum([len(factor.s) for factor in factors])[:-1]
     joint = factor_view(X.T if len(X) else views[0])  # all-zero views have no coordinates
     M = X @ joint.Q
-    E, W, Y, R, XC = np.zeros((5, *X.shape))  # the multipliers Y, R, Lambda are divided by mu
+    E, W, Y, R, XD, work = np.zeros((6, *X.shape))  # multipliers Y, R, Lambda are divided by mu
     C, Lambda = np.zeros((2, len(joint.s), views.n_samples))
-    mu, error = 1e-6, np.vdot(X, X)
+    rest, penalty, error = X.copy(), Penalty(1e-6, 1.1, 1e6), np.vdot(X, X)  # rest is X − XC
     for _ in passes:
-        target = X + Y
-        unexplained = target - XC
-        XD = (unexplained - E) * (mu * s**2 / (mu * s**2 + 2 * lambda_d))
-        E = (unexplained - XD + W - R) / 2
+        mu, decay = penalty.value, penalty.value / penalty.upcoming
+        rest += Y
+        np.subtract(rest, E, out=XD)
+        XD *= mu * s**2 / (mu * s**2 + 2 * lambda_d)
+        np.subtract(rest, XD, out=E)
+        E += W
+        E -= R
+        E *= 0.5
         R += E
-        W = np.vstack([shrink_columns(part, 1 / mu) for part in np.split(R, splits)])
+        for R_v, W_v in zip(np.split(R, splits), np.split(W, splits)):
+            np.multiply(R_v, column_scales(row_norms(R_v.T), 1 / mu), out=W_v)
+        R -= W
+        R *= decay
+        Y -= XD
+        Y -= E
         K = svt(C + Lambda, lambda_c / mu)
-        C = (M.T @ (target - XD - E) + K - Lambda) / (1 + joint.s**2)[:, None]
-        XC = M @ C
-        residual = X - XC - XD
-        previous, error = error, np.vdot(residual, residual)
+        C = (M.T @ np.add(X, Y, out=work) + K - Lambda) / (1 + joint.s**2)[:, None]
+        Lambda = decay * (Lambda + C - K)
+        np.subtract(X, np.matmul(M, C, out=rest), out=rest)
+        Y += rest
+        Y *= decay
+        np.subtract(rest, XD, out=work)
+        previous, error = error, np.vdot(work, work)
         passes.record(abs(error - previous) < tol, error=error)
-        decay = mu / (mu := min(1.1 * mu, 1e6))
-        Y, R, Lambda = decay * (Y + residual - E), decay * (R - W), decay * (Lambda + C - K)
+        penalty.grow()
 
     C = joint.Q @ C
     D = np.stack([factor.Q @ part for factor, part in zip(factors, np.split(XD / s, splits))])

@@ -73,6 +73,9 @@ def lmsc(
 
     rank = len(factor.s)
     M = np.pad(factor.coordinates, ((0, max(len(H) - rank, 0)), (0, 0)))
+    # The penalties and `tol` suit views of unit length, so solve in those units.
+    unit = 1.0 if original else row_norms(M.T).max() / np.sqrt(len(views)) or 1.0
+    M, H = M / unit, H / unit
     E_h, Y1 = np.zeros((2, *M.shape))  # multipliers are divided by mu
     E_r, Y2 = np.zeros((2, *H.shape))
     Z = _Representation(views.n_samples, thin=not original and 8 * len(H) < views.n_samples)
@@ -87,7 +90,7 @@ def lmsc(
         H = Z.solve_latent(P.T @ clean, E_r - Y2, 1 + 1e-6 / mu)
         if original:
             H = -H
-        mismatch = Z.update(H, H - E_r + Y2, lam / mu, decay, jitter=1e-8 * original)
+        mismatch = Z.update(H, H - E_r + Y2, lam / unit / mu, decay, jitter=1e-8 * original)
         shifted_h -= P @ H
         shifted_r = H - Z.represent(H) + Y2
         scales = column_scales(np.hypot(row_norms(shifted_h.T), row_norms(shifted_r.T)), 1 / mu)
@@ -109,7 +112,7 @@ def lmsc(
     return Solution(
         affinity=summed_affinity(dense[None]),
         passes=passes,
-        variables={"Z": dense, "H": H, "P": factor.expand(P[:rank]), "lam": lam},
+        variables={"Z": dense, "H": unit * H, "P": factor.expand(P[:rank]), "lam": lam},
         sample_axes={"Z": (0, 1), "H": (1,)},
     )
 

@@ -49,8 +49,8 @@ def rc_msc(
         Cap on the passes.
     """
     factors = views.cached(factor_views)
-    if lam is None:
-        lam = sum(1 / error_weight(f, n_clusters) for f in factors if len(f.s)) or 1.0
+    if lam is None:  # a view of rank 1, such as a constant one, has no edge
+        lam = sum(1 / error_weight(f, n_clusters) for f in factors if len(f.s) > 1) or 1.0
     if r is None:
         r = max(signal_rank(factor, n_clusters) for factor in factors)
     lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")

@@ -9,6 +9,7 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_choice, check_integer, check_number
 from ...core.views import Views
+from ...ops.ordering import first_copies
 from ...ops.sparse_representation import adjacency, keep_largest, project, sparse_representation
 from ...ops.stacking import stacked
 
@@ -30,7 +31,8 @@ def ssc(
     """Write each sample of the concatenated views as a sparse combination of the others.
 
     Minimises ‖C‖_1 + (μ/2)‖Y − YC‖² over C with a zero diagonal. The original variant stops
-    at its cap without a warning, and its handling of the diagonal misses the optimum.
+    at its cap without a warning, and its handling of the diagonal misses the optimum. The
+    corrected one also bars a sample's copies, which would link to nothing but each other.
 
     Parameters
     ----------
@@ -58,7 +60,10 @@ def ssc(
         max_iter = 5000 if exact else 149 if outlier else 199
     passes = Passes("SSC", max_iter, warn=exact)
     Y = project(stacked(views).T, check_integer(r, "r", 0))
-    CMat = sparse_representation(Y, affine, outlier, alpha, thr, passes, exact=exact)
+    groups = first_copies(views)
+    if not exact or len(np.unique(groups)) < 2 * n_clusters:  # too few others to represent it
+        groups = np.arange(views.n_samples)
+    CMat = sparse_representation(Y, affine, outlier, alpha, thr, passes, exact=exact, groups=groups)
     C, E = np.split(CMat, [views.n_samples])
     return Solution(
         affinity=adjacency(keep_largest(C, rho)),
