@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from .settings import parse_setting
+
 _OUT = "mvsc-results"
 
 
@@ -98,21 +100,12 @@ def _with_grids(methods: list[Any], grids: list[str]) -> list[dict[str, Any]]:
         target, _, values = grid.partition("=")
         method, _, name = target.strip().rpartition(".")
         matching = [entry for entry in entries if entry["method"] == method or not method]
-        if not values or not matching or (not method and len(entries) > 1):
+        if not (name and values.strip()) or not matching or (not method and len(entries) > 1):
             raise ValueError(
                 f"--grid {grid} is not valid. Write METHOD.NAME=V1,V2 where METHOD is one of "
                 f"those compared: {', '.join(entry['method'] for entry in entries)}."
             )
+        name, value = parse_setting(f"{name}={values}")
         for entry in matching:
-            entry[name] = _values(values)
+            entry[name] = [value] if isinstance(value, list) else value  # [1, 2] is one point
     return entries
-
-
-def _values(text: str) -> Any:
-    from ast import literal_eval
-
-    try:
-        values = literal_eval(f"[{text}]")
-    except (ValueError, SyntaxError):
-        values = text.split(",")
-    return values[0] if len(values) == 1 and not isinstance(values[0], list) else values

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .data_flags import add_data_flags, is_image_folder, read_data
-from .run import check_not_input
+from .data_flags import add_data_flags, check_output, is_image_folder, read_data
 
 
 def add_parser(subparsers: Any) -> None:
@@ -35,7 +34,6 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Read, extract features if asked, and write."""
-    from ..io.atomic import check_writable
     from ..io.export import check_export_suffix, save_dataset
     from ..io.features import extract_features
 
@@ -47,8 +45,7 @@ def run(args: argparse.Namespace) -> int:
         if out.exists():  # it may be the last of several inputs
             raise ValueError(f"{out} exists. To replace it, pass --out {out}.")
     check_export_suffix(out)
-    check_writable(out)
-    check_not_input(out, [*args.sources, args.labels or ""])
+    check_output(out, args)
     data = read_data(args, args.image_shape)
     if (args.images or args.image_shape) and not is_image_folder(args.sources):
         if len(data.views) > 1:

@@ -1,7 +1,6 @@
 """``mvsc run``: cluster one data set with one method."""
 
 import argparse
-import ast
 import json
 import signal
 import sys
@@ -12,15 +11,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .data_flags import add_data_flags, read_data
+from .data_flags import add_data_flags, check_output, read_data
 from .progress import progress_bar
+from .settings import parse_setting
 
 if TYPE_CHECKING:
     from ..core.result import Result
     from ..io.dataset import Dataset
 
 _SETTINGS = ("variant", "normalize", "random_state", "device", "dtype")
-_WORDS = {"true": True, "false": False, "none": None, "inf": float("inf")}
 
 
 def add_parser(subparsers: Any) -> None:
@@ -67,7 +66,11 @@ def run(args: argparse.Namespace) -> int:
     options |= dict(map(parse_setting, args.set))
     method.with_defaults({name: options[name] for name in options if name not in _SETTINGS})
     if args.out:
-        _check_output(args.out, [*args.sources, args.labels or ""])
+        check_output(args.out, args)
+        if args.out.suffix.lower() != ".mat":
+            raise ValueError(
+                f"--out writes a MAT-file, so end {args.out} in .mat. For text, use --json."
+            )
     data = read_data(args)
     report = sys.stderr if args.json else sys.stdout
     print(data.describe(), file=report, flush=True)
@@ -115,26 +118,6 @@ def format_scores(scores: dict[str, float]) -> str:
     return "  ".join(f"{title} {scores[name]:.4f}" for name, title in titles.items())
 
 
-def parse_setting(setting: str) -> tuple[str, Any]:
-    """Read ``name=value``: a number, a list of numbers, true, false, none, or else text."""
-    name, equals, text = (part.strip() for part in setting.partition("="))
-    if not (name and equals and text):
-        raise ValueError(f"--set {setting} is not of the form name=value, such as lam=0.1.")
-    name = {"lambda": "lam", "seed": "random_state"}.get(name, name)
-    if name == "normalize":  # its "none" is a choice
-        return name, text
-    try:
-        return name, _WORDS[text.lower()] if text.lower() in _WORDS else ast.literal_eval(text)
-    except (ValueError, SyntaxError):
-        return name, text
-
-
-def check_not_input(out: Path, inputs: list[str]) -> None:
-    """Raise ValueError if writing `out` would destroy one of the files being read."""
-    if out.exists() and any(Path(file).exists() and out.samefile(file) for file in inputs):
-        raise ValueError(f"{out} is also the input, which would be lost. Choose another name.")
-
-
 @contextmanager
 def _stopping_at_once() -> Iterator[None]:
     """Let Ctrl-C end the process, where no file is open: Python would wait for LAPACK to return."""
@@ -147,15 +130,6 @@ def _stopping_at_once() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def _check_output(out: Path, inputs: list[str]) -> None:
-    from ..io.atomic import check_writable
-
-    check_writable(out)
-    check_not_input(out, inputs)
-    if out.suffix.lower() != ".mat":
-        raise ValueError(f"--out writes a MAT-file, so end {out} in .mat. For text, use --json.")
 
 
 def _summary(result: "Result", seconds: float, estimated: bool) -> str:

@@ -25,6 +25,7 @@ from ..pipeline import Problem, prepare
 
 # The problem that each worker solved last. Cells arrive grouped by problem, so one is enough.
 _last = threading.local()
+_SOLVERS_IMPORT = ["scipy.cluster.hierarchy", "scipy.sparse.csgraph", "scipy.sparse.linalg"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,7 +135,8 @@ class Cell:
 
 def attempt(cell: Cell, data: Data) -> tuple[str, Fit | str]:
     """Run a cell on one thread. Return its key, and its fit or what went wrong."""
-    importlib.import_module("sklearn.cluster")  # now, so that it is neither timed nor threaded
+    for module in _SOLVERS_IMPORT + ["sklearn.cluster"] * (cell.method.name == "lmvsc"):
+        importlib.import_module(module)  # now, so that it is neither timed nor threaded
     try:
         with single_thread(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)

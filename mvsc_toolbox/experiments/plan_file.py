@@ -21,6 +21,7 @@ SETTINGS = {
     "n_jobs": int,
     "scheduler": str,
 }
+_FLAGS = {"seed": "random_state", "jobs": "n_jobs"}
 
 
 def read_plan(path: str | PathLike[str]) -> dict[str, Any]:
@@ -33,6 +34,7 @@ def read_plan(path: str | PathLike[str]) -> dict[str, Any]:
             f"{path} is not valid TOML in UTF-8: {error}. Put text in quotes, and a Windows path "
             "in single quotes."
         ) from None
+    plan = {_FLAGS.get(key, key): value for key, value in plan.items()}
     for key, value in plan.items():
         kind: Any = SETTINGS[check_choice(key, f"setting in {path.name}", SETTINGS)]
         if not isinstance(value, kind):
@@ -41,11 +43,16 @@ def read_plan(path: str | PathLike[str]) -> dict[str, Any]:
     if "out" in plan:
         plan["out"] = path.parent / Path(plan["out"]).expanduser()
     if "datasets" in plan:
-        plan["datasets"] = [_located(str(item), path.parent) for item in as_list(plan["datasets"])]
+        plan["datasets"] = [_located(item, path.parent) for item in as_list(plan["datasets"])]
     return plan
 
 
-def _located(item: str, folder: Path) -> str | Path:
+def _located(item: Any, folder: Path) -> str | Path:
     """Leave the name of a data set as it is, and anchor a path."""
+    if not isinstance(item, str):
+        raise ValueError(
+            f"The data set {item!r} is not a name or path in quotes. To join files or choose "
+            "views, first write one file with `mvsc convert`."
+        )
     file = folder / Path(item).expanduser()
     return file if file.suffix or file.exists() else item

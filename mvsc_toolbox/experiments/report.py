@@ -119,8 +119,9 @@ def score_table(rows: Sequence[Row], caption: str = "", notes: Sequence[str] = (
     ]
     runs = sorted({len(row.chosen.cells) * row.chosen.cells[0].repeats for row in rows})
     counts = " or ".join(map(str, runs))
+    views = f"{len(data.views)} view{'s' * (len(data.views) > 1)}"
     caption = (
-        f"{caption or rows[0].dataset} (N = {data.n_samples}, {len(data.views)} views, "
+        f"{caption or rows[0].dataset} (N = {data.n_samples}, {views}, "
         f"{data.n_clusters} classes): mean ± std of {counts} run{'s' * (counts != '1')}"
     )
     header = ["Method", *(SCORE_NAMES[score] for score in SIX_SCORES), "Time (s)", "Parameters"]

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+import warnings
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -12,6 +13,7 @@ from ..core.validation import check_choice
 from .dataset import Dataset
 from .features import extract_features
 from .loading import load
+from .matfile import mat_path
 
 BASE_URL = "https://raw.githubusercontent.com"
 
@@ -50,12 +52,29 @@ def fetch_dataset(name: str) -> Dataset:
 
 def open_dataset(source: str | os.PathLike[str]) -> Dataset:
     """Return the data set that `source` stands for: a file if there is one, or else a name."""
-    return fetch_dataset(str(source)) if is_dataset_name(source) else load(source)
+    if is_dataset_name(source):
+        return fetch_dataset(str(source))
+    try:
+        return load(source)
+    except ValueError as error:
+        raise ValueError(
+            f"{source}: {error} (A comparison takes no arguments for reading. Pass them to "
+            "`mvsc convert` or load, and compare on what that gives.)"
+        ) from error
 
 
 def is_dataset_name(source: str | os.PathLike[str]) -> bool:
-    """Tell whether `source` is a name of the catalogue and no file."""
-    return str(source).lower() in catalogue() and not Path(source).is_file()
+    """Tell a name of the catalogue from a path; raise FileNotFoundError for an unknown name."""
+    path = mat_path(source)
+    if str(source).lower() in catalogue() and not Path(source).is_file():
+        if path.exists():
+            warnings.warn(f"{source} is the named set. For your own, pass ./{path}.", stacklevel=3)
+        return True
+    if not path.suffix and not path.exists():
+        raise FileNotFoundError(
+            f"There is no file or data set {source}. The names are: {', '.join(list_datasets())}."
+        )
+    return False
 
 
 @cache

@@ -6,7 +6,9 @@ import numpy as np
 
 from ..core.arrays import Array, Matrix, is_sparse
 from ..core.order_warning import is_grouped
+from ..core.validation import check_labels, check_views
 from ..core.views import Affinities
+from .labels import read_labels, tidy_labels
 
 
 @dataclass(repr=False, eq=False)
@@ -48,10 +50,15 @@ class Dataset:
     credit: str = ""
 
     def __post_init__(self) -> None:
+        if not (isinstance(self.views, list) and all(hasattr(X, "shape") for X in self.views)):
+            self.views = check_views(self.views)
         self.view_names = self.view_names or [f"view {v + 1}" for v in range(len(self.views))]
         self.sample_axes = self.sample_axes or [0] * len(self.views)
         if self.labels is not None and self.classes is None:
-            self.classes, self.labels = np.unique(np.ravel(self.labels), return_inverse=True)
+            name = self.label_name or f"The label vector of {self.name}"
+            values = tidy_labels(read_labels(self.labels, name), name)
+            check_labels(values, name, self.n_samples)
+            self.classes, self.labels = np.unique(values, return_inverse=True)
 
     @property
     def n_samples(self) -> int:

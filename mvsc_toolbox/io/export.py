@@ -24,6 +24,10 @@ def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> N
     version : {"7", "7.3"}, optional
         For .mat: by default 7, or 7.3 if the views are above 2 GB.
     """
+    if not isinstance(data, Dataset):
+        raise ValueError(
+            "Pass a Dataset, then the path: save_dataset(Dataset(views, labels), path)."
+        )
     suffix = check_export_suffix(path)
     extras: dict[str, Any] = {"view_names": data.view_names, "sample_axis": 0}
     if data.sample_names:

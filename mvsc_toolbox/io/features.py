@@ -32,7 +32,7 @@ def extract_features(images: Any, image_shape: tuple[int, int] | None = None) ->
         shapes the order that gives the smoother images is taken.
     image_shape : (height, width), optional
         For a folder, the size that images are resized to (64 x 64). For a matrix, the size that
-        they have (square).
+        they have (square). For a height x width x N stack, its first two sizes.
 
     Returns
     -------

@@ -1,5 +1,6 @@
 """Grey images from a folder or from a matrix of pixels."""
 
+import glob
 import math
 import re
 import warnings
@@ -11,12 +12,13 @@ import numpy as np
 
 from ..core.arrays import Array, is_sparse, to_dense
 from ..core.validation import check_integer, check_matrix
-from .matfile import reading
+from .damage import reading
 from .unpack_limit import check_unpacked
 
 IMAGE_SUFFIXES = {".bmp", ".gif", ".jpeg", ".jpg", ".pbm", ".pgm", ".png", ".ppm", ".tif", ".tiff"}
 IMAGE_SUFFIXES |= {".pnm", ".webp"}
 FOLDER_SHAPE = (64, 64)
+_SPLIT = re.compile(r"(train|test)(ing)?|val(id|idation)?", re.I)
 
 
 def natural_key(name: object) -> list[Any]:
@@ -36,12 +38,7 @@ def read_folder(folder: Path, shape: tuple[int, int]) -> tuple[Array, Array | No
     """Return the images below `folder` at one size, their subfolders' names, and their paths."""
     if not folder.is_dir():
         raise ValueError(f"{folder} is not a folder. For a file, pass load(path).views[0].")
-    found = sorted((file.relative_to(folder) for file in folder.rglob("*")), key=natural_key)
-    found = [
-        file
-        for file in found
-        if (folder / file).is_file() and not any(part[0] == "." for part in file.parts)
-    ]
+    found = files_below(folder)
     files = [file for file in found if file.suffix.lower() in IMAGE_SUFFIXES]
     if not files:
         raise ValueError(f"{folder} holds no images ({', '.join(sorted(IMAGE_SUFFIXES))}).")
@@ -58,15 +55,28 @@ def read_folder(folder: Path, shape: tuple[int, int]) -> tuple[Array, Array | No
         )
     check_unpacked(8 * len(files) * math.prod(shape), folder)
     images = np.stack([_read_image(folder / file, shape) for file in files])
-    classes = None if loose else np.array([file.parts[0] for file in files])
-    return images, classes, [file.as_posix() for file in files]
+    return images, None if loose else _classes(files), [file.as_posix() for file in files]
+
+
+def files_below(folder: Path) -> list[Path]:
+    """Return the relative paths of the files that are not hidden, in linked folders too."""
+    names = glob.glob("**", root_dir=folder, recursive=True)
+    return sorted((Path(name) for name in names if (folder / name).is_file()), key=natural_key)
+
+
+def _classes(files: list[Path]) -> Array:
+    """Return each file's first folder that is neither common to all nor a part of a split."""
+    for level in zip(*(file.parts[:-1] for file in files)):
+        if len(set(level)) > 1 and not all(map(_SPLIT.fullmatch, set(level))):
+            break
+    return np.array(level)
 
 
 def _read_image(path: Path, shape: tuple[int, int]) -> Array:
     """Return an upright grey image with values from 0 to 255."""
     from PIL import Image, ImageOps
 
-    with reading(Path(path)), Image.open(path) as image:
+    with reading(path), Image.open(path) as image:
         frames = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
         full_scale = 257 if image.mode.startswith("I") else 1  # 16 bits
         upright = ImageOps.exif_transpose(image)
@@ -87,6 +97,13 @@ def as_images(pixels: Any, shape: tuple[int, int] | None) -> Array:
 
         pixels = rgb2gray(pixels.astype(np.float64))
     if pixels.ndim == 3 and pixels.size:
+        if shape == pixels.shape[:2] != pixels.shape[1:]:  # as MATLAB stacks them
+            pixels = np.moveaxis(pixels, 2, 0)
+        elif shape is None and pixels.shape[0] == pixels.shape[1] != pixels.shape[2]:
+            raise ValueError(
+                f"The first or the last axis of {pixels.shape} could run over the images. Pass "
+                f"image_shape={pixels.shape[:2]} or image_shape={pixels.shape[1:]}."
+            )
         own = check_image_shape(pixels.shape[1:])
         if shape not in (None, own):
             raise ValueError(f"The images are {own}, not {shape}. Pass N x height x width.")

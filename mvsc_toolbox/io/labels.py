@@ -33,7 +33,8 @@ def find_labels(arrays: Mapping[str, Matrix]) -> dict[str, Array]:
         whole = labels.dtype.kind != "f" or bool(np.all(labels == labels.round()))
         few = count <= len(labels) / 2
         if has_label_name(name):
-            plausible = whole or few
+            lists_classes = count == len(labels) and _bare(name).endswith("s")
+            plausible = (whole or few) and not lists_classes
         else:
             plausible = whole and few and count > 1 and not _OTHER_NAME.search(_bare(name))
         if plausible:
@@ -104,6 +105,8 @@ def same_partition(a: Array, b: Array) -> bool:
 
 def tidy_labels(labels: Array, name: str) -> Array:
     """Return whole numbers as integers and text without padding; a missing label is an error."""
+    if labels.dtype.kind == "S":
+        labels = np.char.decode(labels, "utf-8", "backslashreplace")
     if not is_numeric(labels):
         labels = np.char.strip(labels.astype(str))
     missing = ~np.isfinite(labels) if is_numeric(labels) else labels == ""

@@ -21,7 +21,6 @@ from .labels import (
     is_label_matrix,
     read_labels,
     same_partition,
-    tidy_labels,
 )
 from .orientation import are_graphs, find_sample_axes
 from .unsupported import (
@@ -87,7 +86,7 @@ def infer_dataset(
         if unusable and not fitting:
             read_labels(variables.arrays[unusable[0]], unusable[0])
         if (label_name := choose_labels(fitting)) is not None:
-            data = data.with_labels(tidy_labels(fitting[label_name], label_name), label_name)
+            data = data.with_labels(fitting[label_name], label_name)
     if views is None:
         if labels is None and data.labels is not None:
             declined = {name for name in found if same_partition(found[name], data.labels)}
@@ -178,7 +177,7 @@ def _choose_views(variables: Variables, not_views: set[str], lengths: set[int]) 
     if not candidates:
         raise ValueError(
             f"There is no matrix that could be a view. The file holds: {variables.listing()}. "
-            "Name the views with views=, or save them as a cell of matrices."
+            "Name the views with views=, or save each as a matrix with a row for each sample."
         )
     for members in candidates:
         check_not_masked(variables, members)

@@ -1,7 +1,8 @@
 """Load a multi-view data set from MATLAB, NumPy or text files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from .delimited import TEXT_SUFFIXES
 from .images import natural_key
 from .labels import choose_labels, find_labels, read_labels
 from .layout import infer_dataset
-from .matfile import read_mat, stray_bytes
+from .mat_headers import stray_bytes
+from .matfile import mat_path, read_mat
 from .numpy_files import NUMPY_SUFFIXES, read_numpy
 from .table_views import load_tables, read_label_file
 from .variables import Variables
@@ -57,11 +59,13 @@ def load(
     """
     paths, name = _files(path)
     check_choice(decimal, "decimal mark", (None, ".", ","))
-    if isinstance(labels, os.PathLike) or (isinstance(labels, str) and _is_file_name(labels)):
-        labels = _files(labels)[0][0]
-    tables = [file for file in paths if _is_table(file)]
-    label_file = labels if isinstance(labels, Path) else None
-    if label_file and not (tables and _is_table(label_file)):
+    tables = [file for file in paths if file.suffix.lower() in TEXT_SUFFIXES]
+    label_file = None
+    if isinstance(labels, os.PathLike) or (isinstance(labels, str) and _is_file(labels, tables)):
+        labels = label_file = _files(labels)[0][0]
+    elif isinstance(labels, Integral) and not isinstance(labels, bool):
+        labels = int(labels)
+    if label_file and (not tables or _is_binary(label_file)):
         labels = _labels_in(label_file, decimal)
     if not tables:
         data = _load_arrays(paths, views, labels, sample_axis, precomputed)
@@ -77,12 +81,15 @@ def load(
     return data
 
 
-def _files(path: PathLike | Sequence[PathLike]) -> tuple[list[Path], str]:
+def _files(path: Any) -> tuple[list[Path], str]:
     """Return the files that `path` stands for, and a name for the data set."""
-    listed = [path] if isinstance(path, str | os.PathLike) else path
-    if not isinstance(listed, Sequence) or not listed:
-        raise ValueError("Pass the path of a data file, or a list with one file per view.")
-    paths = [Path(file).expanduser() for file in listed]
+    listed = list(path) if isinstance(path, Iterable) and not isinstance(path, str) else [path]
+    if not listed or not all(isinstance(file, str | os.PathLike) for file in listed):
+        raise ValueError(
+            "Pass the path of a data file, or a list with one file per view. Arrays need no "
+            "loading: pass them to cluster or Dataset."
+        )
+    paths = [mat_path(file) for file in listed]
     name = paths[0].resolve().parent.name if len(paths) > 1 else paths[0].stem
     if len(paths) == 1 and (folder := paths[0]).is_dir():
         found = [file for file in folder.glob("[!.]*") if file.suffix.lower() in (".csv", ".tsv")]
@@ -98,12 +105,15 @@ def _files(path: PathLike | Sequence[PathLike]) -> tuple[list[Path], str]:
     return paths, name
 
 
-def _is_table(path: Path) -> bool:
-    return path.suffix.lower() in TEXT_SUFFIXES
+def _is_binary(path: Path) -> bool:
+    return path.suffix.lower() in (".mat", *NUMPY_SUFFIXES)
 
 
-def _is_file_name(text: str) -> bool:
-    return text.lower().endswith((".mat", *NUMPY_SUFFIXES, *TEXT_SUFFIXES))
+def _is_file(labels: str, tables: list[Path]) -> bool:
+    """Tell the name of a file from that of a variable, such as "set.data", or of a column."""
+    if labels.lower().endswith((".mat", *NUMPY_SUFFIXES, ".csv", ".tsv", ".txt")):
+        return not labels.startswith("column ")  # as messages name one: "column 4 of a.csv"
+    return os.path.isfile(labels) and (bool(tables) or not labels.isidentifier())
 
 
 def _read_arrays(path: Path) -> dict[str, Any]:
@@ -111,7 +121,7 @@ def _read_arrays(path: Path) -> dict[str, Any]:
 
 
 def _labels_in(path: Path, decimal: str | None) -> Array:
-    if _is_table(path):
+    if not _is_binary(path):
         return read_label_file(path, decimal)
     arrays = Variables(_read_arrays(path)).arrays
     if len(arrays) == 1:

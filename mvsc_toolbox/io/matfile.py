@@ -2,11 +2,8 @@
 
 import math
 import mmap
-import struct
 import warnings
-import zlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +12,19 @@ import numpy as np
 from ..core.arrays import Array, is_sparse
 from ..core.validation import check_choice
 from .atomic import PathLike, atomic_path
+from .damage import reading
+from .mat_headers import byte_order, scan
 from .unpack_limit import check_unpacked
 
 V7_MAX_BYTES = 2**31 - 2**20  # MATLAB's limit on one variable, less room for its headers
-_HEADER_BYTES = 128
-_MATRIX, _COMPRESSED = 14, 15
-_CELL_CLASS, _NUMERIC_CLASSES = 1, range(6, 16)
+_OCTAVE_FAULT = " If Octave wrote it: Octave garbles logical sparse matrices, so save double(X)."
+
+
+def mat_path(path: PathLike) -> Path:
+    """Return `path` or, as MATLAB's load does, the .mat file whose extension it leaves out."""
+    path = Path(path).expanduser()
+    completed = Path(f"{path}.mat")
+    return completed if not path.exists() and completed.is_file() else path
 
 
 def read_mat(path: PathLike) -> dict[str, Any]:
@@ -30,9 +34,9 @@ def read_mat(path: PathLike) -> dict[str, Any]:
     do doubles that the file stores as integers. Cells are object arrays, a struct is a dict (a
     struct array is a cell of dicts), text is a str, and sparse matrices are CSC arrays.
     """
-    path = Path(path)
-    order = _byte_order(path)
-    with reading(path):
+    path = mat_path(path)
+    order = byte_order(path)
+    with reading(path, _OCTAVE_FAULT * bool(order)):
         variables = _read_v73(path) if order is None else _read_v7(path, order)
     variables = {name: _plain(value) for name, value in variables.items() if name[:2] != "__"}
     check_unpacked(unpacked_bytes(variables), path.name)
@@ -59,7 +63,10 @@ def write_mat(path: PathLike, variables: Mapping[str, Any], version: str | None 
         raise ValueError(f"{too_large[0]} is above version 7's 2 GB. Pass version='7.3'.")
     stored = {name: _storable(value) for name, value in variables.items()}
     with atomic_path(path) as temporary:
-        if version == "7":
+        if version == "7" and "\x7f" < _highest_character(stored) <= "\uffff":
+            # Octave cuts short the UTF-8 that SciPy writes. This is UTF-16, as MATLAB writes it.
+            _matio().save_to_mat(str(temporary), stored, version="v7", oned_as="col")
+        elif version == "7":
             from scipy.io import savemat
 
             with temporary.open("wb") as file:
@@ -68,12 +75,6 @@ def write_mat(path: PathLike, variables: Mapping[str, Any], version: str | None 
             _matio().save_to_mat(str(temporary), stored, version="v7.3", oned_as="col")
             with temporary.open("r+b") as file:
                 file.write(b"MATLAB 7.3")  # mat-io's banner says 5.0, and some tools go by it
-
-
-def stray_bytes(path: PathLike) -> int:
-    """Count the bytes after the last variable of a MAT-file, which `read_mat` skips."""
-    order = _byte_order(Path(path))
-    return 0 if order is None else Path(path).stat().st_size - _scan(Path(path), order)[0]
 
 
 def unpacked_bytes(value: Any) -> int:
@@ -92,79 +93,12 @@ def as_cell(items: Any, shape: tuple[int, ...] = (1, -1)) -> Array:
     return np.fromiter(items, dtype=object).reshape(shape)
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Turn whatever a parser raises on a broken file into one ValueError."""
-    try:
-        yield
-    except (MemoryError, ImportError, PermissionError, FileNotFoundError):
-        raise
-    except Exception as error:
-        raise ValueError(
-            f"{path.name} is truncated or damaged ({error}). Download or save it again."
-        ) from error
-
-
-def _byte_order(path: Path) -> str | None:
-    """Return "<" or ">" for version 5 to 7, and None for version 7.3."""
-    with path.open("rb") as file:
-        header = file.read(_HEADER_BYTES)
-    versions = {b"\0\1IM": "<", b"\1\0MI": ">", b"\0\2IM": None, b"\2\0MI": None}
-    if header[124:] in versions:
-        return versions[header[124:]]
-    if not header or header.startswith(b"MATLAB"):
-        state = "truncated or damaged" if header else "empty"
-        raise ValueError(f"{path.name} is {state}. Download or save it again.")
-    raise ValueError(
-        f"{path.name} is not a MAT-file of version 5 to 7.3: it starts with {header[:24]!r}. "
-        "In MATLAB or Octave, use save -v7. Other data must be named .npz, .npy, .csv or .tsv."
-    )
-
-
-def _scan(path: Path, order: str) -> tuple[int, int]:
-    """Return where the variables of a version 5 file end, and the bytes that they declare."""
-    end, declared, size = _HEADER_BYTES, 0, path.stat().st_size
-    with path.open("rb") as file:
-        while end < size:
-            file.seek(end)
-            kind, length = struct.unpack(order + "II", file.read(8).ljust(8, b"\0"))
-            if kind not in (_MATRIX, _COMPRESSED):
-                break
-            end += 8 + length
-            if end > size:
-                raise EOFError("it ends inside a variable")
-            if kind == _COMPRESSED:
-                head = zlib.decompressobj().decompress(file.read(min(length, 4096)), 1024)
-                length = max(struct.unpack_from(order + "I", head, 4)[0], _first_array(head, order))
-            declared += length
-    return end, declared
-
-
-def _first_array(head: bytes, order: str) -> int:
-    """Return the float64 bytes of the array, or the cell's first array, that starts with `head`.
-
-    MATLAB stores whole doubles in as little as one byte, so the stored length says too little.
-    """
-    if len(head) < 128:
-        return 0
-    flags, _, _, dims_bytes = struct.unpack_from(order + "4I", head, 16)
-    if flags & 0xFF in _NUMERIC_CLASSES:
-        return 8 * math.prod(struct.unpack_from(f"{order}{dims_bytes // 4}I", head, 32))
-    if flags & 0xFF != _CELL_CLASS or dims_bytes != 8:
-        return 0
-    kind, name_bytes = struct.unpack_from(order + "II", head, 40)
-    name_bytes = 0 if kind >> 16 else -(-name_bytes // 8) * 8  # a short name is inside its tag
-    return _first_array(head[48 + name_bytes :], order)
-
-
 def _read_v7(path: Path, order: str) -> dict[str, Any]:
     from scipy.io import loadmat
 
-    end, declared = _scan(path, order)
+    end, declared = scan(path, order)
     check_unpacked(declared, path.name)
     if stray := path.stat().st_size - end:
-        if end == _HEADER_BYTES:
-            raise EOFError("no variable follows the header")
         warnings.warn(f"{path.name}: skipped {stray} stray bytes at the end.", stacklevel=3)
     with path.open("rb") as file, mmap.mmap(file.fileno(), end, access=mmap.ACCESS_READ) as intact:
         variables = loadmat(intact if stray else file)
@@ -237,6 +171,16 @@ def _widen(value: Any) -> Any:
         return value
     narrow = value.dtype.kind in "biu" and value.dtype.itemsize < 8
     return value.astype(np.float64) if narrow else value
+
+
+def _highest_character(stored: Any) -> str:
+    """Return the highest character of all the text in a value made by `_storable`."""
+    if isinstance(stored, np.ndarray) and stored.dtype.hasobject:
+        stored = stored.ravel().tolist()
+    if isinstance(stored, dict | list | tuple):
+        items = stored.values() if isinstance(stored, dict) else stored
+        return max(map(_highest_character, items), default="")
+    return max(stored, default="") if isinstance(stored, str) else ""
 
 
 def _storable(value: Any) -> Any:

@@ -8,10 +8,12 @@ from typing import IO, Any
 import numpy as np
 from numpy.lib import format as npy
 
-from .matfile import reading
+from .damage import reading
 from .unpack_limit import check_unpacked
 
 NUMPY_SUFFIXES = (".npz", ".npy")
+_SPARSE_KEYS = {"format", "shape", "data", "indices", "indptr", "row", "col", "coords", "offsets"}
+_SPARSE_KEYS |= {"_is_array"}
 
 
 def read_numpy(path: Path) -> dict[str, Any]:
@@ -34,7 +36,7 @@ def read_numpy(path: Path) -> dict[str, Any]:
     with reading(path):
         if single:
             return {path.stem: np.load(path, allow_pickle=False)}
-        if {"format", "shape", "data"} <= headers.keys():
+        if {"format", "shape", "data"} < headers.keys() <= _SPARSE_KEYS:
             from scipy.sparse import csr_array, load_npz
 
             matrix = load_npz(path)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.arrays import Matrix, to_dense
 from ..core.validation import check_integer
-from .variables import is_square
+from .variables import is_square, list_shapes
 
 
 def find_sample_axes(
@@ -18,9 +18,7 @@ def find_sample_axes(
     `lengths` are those of the label vectors that are in question.
     """
     shapes = [view.shape for view in views.values()]
-    listed = ", ".join(
-        f"{name} ({view.shape[0]} x {view.shape[1]})" for name, view in views.items()
-    )
+    listed = list_shapes(dict(zip(views, shapes)))
     if sample_axis is not None:
         axes = [check_integer(axis, "sample_axis", 0, 1) for axis in np.ravel(sample_axis).tolist()]
         if len(axes) not in (1, len(shapes)):

@@ -8,7 +8,6 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,8 @@ from ..core.arrays import is_sparse, to_host
 from ..core.result import Result
 from ..core.version import __version__
 from .atomic import PathLike
-from .matfile import as_cell, read_mat, reading, write_mat
+from .damage import reading
+from .matfile import as_cell, mat_path, read_mat, write_mat
 
 FORMAT_VERSION = 1
 _SPARSE_TYPES = re.compile(r"(bsr|coo|csc|csr|dia|dok|lil)_(array|matrix)")
@@ -55,7 +55,7 @@ def load_result(path: PathLike) -> Result:
     Result
         With labels from 0.
     """
-    path = Path(path).expanduser()
+    path = mat_path(path)
     stored = read_mat(path)
     if "format_version" not in stored or "package_version" not in stored:
         raise ValueError(f"{path.name} is not a saved result. To read a data set, use load.")

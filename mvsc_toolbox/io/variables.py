@@ -51,8 +51,7 @@ class Variables:
         if names is None:
             shapes |= {name: shape for name, (shape, groups) in self.readings.items() if not groups}
             names = [name for name, shape in shapes.items() if max(shape) > 1]
-        sized = [f"{name} ({' x '.join(map(str, shapes[name]))})" for name in names]
-        return ", ".join(sized[:16]) + ", ..." * (len(sized) > 16) or "no arrays"
+        return list_shapes({name: shapes[name] for name in names})
 
     def _members(self, name: str) -> list[str]:
         if name in self.arrays:
@@ -103,11 +102,11 @@ class Variables:
             self._add(name, {key: as_cell(item[key] for item in items) for key in items[0]})
         elif all(isinstance(item, str) for item in items):
             self._add(name, np.array(items))
-        elif all(isinstance(item, np.ndarray) and item.size == 1 for item in items):
+        elif all(_is_array(item) and item.size == 1 for item in items):
             self._add(name, np.array([item.item() for item in items]))
         else:
             members = [f"{name}{{{i + 1}}}" for i in range(len(items))]
-            for member, item in zip(members, items):
+            for member, item in zip(members, _flatten_stacks(items)):
                 self._add(member, item)
             self.groups[name] = [
                 m for m in members if m in self.arrays and self.arrays[m].shape != (1, 1)
@@ -132,12 +131,38 @@ class Variables:
             self.groups[group] = list(members)
 
 
+def _is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype != object
+
+
+def _flatten_stacks(items: list[Any]) -> list[Any]:
+    """Make one view of each 3-D array in a cell whose other views show which end is the samples."""
+    views = [x for x in items if (_is_array(x) or is_sparse(x)) and sum(n > 1 for n in x.shape) > 1]
+    shared = set.intersection(*(set(x.shape) for x in views)) if len(views) > 1 else set()
+
+    def flat(item: Any) -> Any:
+        if not _is_array(item) or item.ndim != 3:
+            return item
+        axes = [axis for axis, size in enumerate(item.shape) if size in shared]
+        if axes == [0]:
+            return item.reshape(len(item), -1, order="F")
+        return item.reshape(-1, item.shape[2], order="F") if axes == [2] else item
+
+    return [flat(item) for item in items]
+
+
 def split_names(names: str | Sequence[str]) -> list[str]:
     """Return the names in a list or in text, split at commas outside parentheses."""
     listed = [names] if isinstance(names, str) else names
     if not isinstance(listed, Sequence) or not all(isinstance(name, str) for name in listed):
         raise ValueError("views takes the names of variables, such as 'X' or ['X1', 'X2'].")
     return [name.strip(" []'\"") for text in listed for name in re.split(r",(?![^()]*\))", text)]
+
+
+def list_shapes(shapes: Mapping[str, tuple[int, ...]]) -> str:
+    """Name the first few arrays with their sizes, for a message."""
+    sized = [f"{name} ({' x '.join(map(str, shape))})" for name, shape in shapes.items()]
+    return ", ".join(sized[:16]) + ", ..." * (len(sized) > 16) or "no arrays"
 
 
 def is_numeric(array: Matrix) -> bool:

@@ -10,7 +10,7 @@ from support import make_views, same_partition
 
 import mvsc_toolbox as mv
 from mvsc_toolbox.cli.main import main
-from mvsc_toolbox.cli.run import parse_setting
+from mvsc_toolbox.cli.settings import parse_setting
 from mvsc_toolbox.io.matfile import write_mat
 
 VIEWS, Y = make_views()
@@ -172,3 +172,16 @@ def test_ctrl_c_while_saving_leaves_no_file(mvsc, tmp_path, monkeypatch):
     status, _, err = mvsc("run toy.mat -m spc -o r.mat")
     assert (status, err) == (130, "mvsc: interrupted\n")
     assert [file.name for file in tmp_path.iterdir()] == ["toy.mat"]
+
+
+def test_input_named_without_its_extension_is_read_and_protected(mvsc):
+    assert mvsc("run toy -m spc")[0] == 0
+    assert "also the input" in mvsc("run toy -m spc --out toy.mat")[2]
+
+
+@pytest.mark.parametrize("method", mv.list_methods())
+def test_every_method_saves_what_cluster_returns(mvsc, method):
+    assert mvsc(f"run toy.mat -m {method} --out r.mat")[0] == 0
+    saved, result = mv.load_result("r.mat"), mv.cluster(VIEWS, 3, method)
+    assert same_partition(saved.labels, result.labels)
+    assert saved.variables.keys() == result.variables.keys() and saved.params == result.params

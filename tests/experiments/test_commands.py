@@ -69,6 +69,10 @@ def test_a_failed_fit_sets_the_status(data_file, capsys):
         ("repeat = 3", "", "Did you mean 'repeats'"),
         ("order_audit = 'no'", "", "Write true or false"),
         ("methods = ['spc']", "", "no datasets"),
+        ("datasets = [['a.csv', 'b.csv']]", "", "mvsc convert"),
+        ("datasets = 'mrsc'", "--methods spc", "The names are"),
+        ("datasets = 'plan.toml'", "--methods spc", "plan.toml: plan.toml is not a MAT-file"),
+        ("datasets = 'plan.toml'\nseed = -1", "--methods spc", "random_state=-1"),
         ("datasets = 'noisy.mat'", "", "no methods"),
         ("datasets = 'noisy.mat'", "--methods spc --grid gmc.lam=1", "METHOD.NAME=V1,V2"),
         ("datasets = 'noisy.mat'", "--methods spc gmc --grid lam=1", "METHOD.NAME=V1,V2"),
@@ -78,3 +82,8 @@ def test_a_bad_plan_gets_a_message(capsys, plan, flags, message):
     Path("plan.toml").write_text(plan)
     assert mvsc(f"plan.toml {flags}") == 1
     assert message in capsys.readouterr().err
+
+
+def test_words_in_a_grid_are_values(data_file):
+    assert mvsc("noisy.mat --methods spc --grid sigma=none,0.5 --repeats 1") == 0
+    assert [line["parameters"] for line in records("mvsc-results")] == ["sigma=None", "sigma=0.5"]

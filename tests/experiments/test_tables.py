@@ -55,8 +55,12 @@ def test_no_name_adds_a_column_or_a_line(name):
     assert re.findall("[&%_#]", re.sub(r"\\.", "", latex)) == ["&"]
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+@pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "kpsewhich"])), reason="needs pdflatex")
 def test_the_latex_compiles(report):
+    if subprocess.run(
+        ["kpsewhich", "booktabs.sty", "graphicx.sty"], capture_output=True
+    ).returncode:
+        pytest.skip("needs the LaTeX packages booktabs and graphicx")
     report.save(".")
     Path("paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}"

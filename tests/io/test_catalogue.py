@@ -107,3 +107,10 @@ def test_real_yale_is_near_the_published_scores():
     result = mv.cluster(data.views, 15, "lt_msc", variant="original", normalize="unit")
     scores = mv.evaluate(data.labels, result.labels)
     assert scores["acc"] > 0.741 - 0.03 and scores["nmi"] > 0.765 - 0.03
+
+
+def test_name_that_hides_a_folder_is_pointed_out(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "msrc").mkdir()
+    with pytest.warns(UserWarning, match=r"pass \./msrc"):
+        assert catalogue.is_dataset_name("msrc")

@@ -68,3 +68,20 @@ def test_bad_input(tmp_path):
     Image.new("L", (9, 9)).save(tmp_path / "ant" / "1.png")
     with pytest.raises(ValueError, match="1 outside them"):
         mv.extract_features(tmp_path)
+
+
+def test_classes_below_a_wrapper_a_split_and_links(tmp_path):
+    for name in ("set/all/train/ant", "set/all/train/bee", "elsewhere/ant"):
+        (tmp_path / name).mkdir(parents=True)
+        Image.new("L", (9, 9)).save(tmp_path / name / "1.png")
+    (tmp_path / "set/all/test").symlink_to(tmp_path / "elsewhere")
+    data = mv.extract_features(tmp_path / "set")
+    assert data.classes[data.labels].tolist() == ["ant", "ant", "bee"]
+
+
+def test_stack_with_the_images_along_its_last_axis():
+    stack = np.random.default_rng(0).random((9, 9, 12))
+    with pytest.raises(ValueError, match=r"image_shape=\(9, 9\)"):
+        mv.extract_features(stack)
+    pixels = mv.extract_features(stack, (9, 9)).views[0]
+    np.testing.assert_array_equal(pixels, stack.reshape(81, 12, order="F").T)

@@ -1,5 +1,8 @@
 """The layouts in which people save views and labels, rebuilt from synthetic data."""
 
+import struct
+import zlib
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
@@ -52,6 +55,8 @@ LAYOUTS = {
     "numbered structs": dict(v1=dict(X=A), v2=dict(X=B), v3=dict(X=C), y=Y),
     "cell of structs": dict(views=[dict(X=view, y=Y) for view in VIEWS]),
     "nested cell": dict(all=[VIEWS, Y]),
+    "each view in a cell of its own": dict(X=[[view] for view in VIEWS], y=Y),
+    "images in the cell": dict(X=[A, B.T.reshape(4, 10, 30, order="F"), C], y=Y),
     "labels in the cell": dict(all=[*VIEWS, Y], repeats=np.array([1, 1, 2, 2])),
     "names in the cell": dict(X=["colour", A, "gist", B, "hog", C], y=Y),
     "sparse, label cell": dict(data=[csc_array(v) for v in COLUMNS], truelabel=[Y[None]] * 3),
@@ -306,3 +311,50 @@ def test_example_file_is_what_its_script_writes():
 def test_real_files(name, n, dims, k):
     data = mv.load(real_data(catalogue()[name]["file"]))
     assert ([view.shape for view in data.views], data.n_classes) == ([(n, d) for d in dims], k)
+
+
+def test_list_of_the_classes_is_not_the_labels(saved):
+    views = [A[:, :3], B[:, :3]]
+    assert_holds(mv.load(saved(X=views, L=Y, classes=np.arange(1, 4))), views)
+
+
+def test_extension_may_be_left_out_as_in_matlab(saved):
+    assert_holds(mv.load(saved(X=VIEWS, y=Y).with_suffix("")))
+
+
+def test_arrays_are_not_paths():
+    with pytest.raises(ValueError, match="Arrays need no loading"):
+        mv.load(VIEWS)
+
+
+def test_npz_with_bytes_for_labels_and_names_that_sparse_files_use(tmp_path):
+    words = np.char.encode(np.array(["a", "b", "é"])[Y])
+    np.savez(tmp_path / "f.npz", data=A, shape=A.shape, format="rows", y=words)
+    assert_holds(mv.load(tmp_path / "f.npz"), [A])
+
+
+def test_logical_sparse_matrix_as_octave_writes_it(tmp_path):
+    path = tmp_path / "file.mat"
+    savemat(path, dict(X=csc_array(np.eye(5, dtype=bool))))
+    content = bytearray(path.read_bytes())
+    content[144:148] = struct.pack("=I", 0x209)  # logical uint8, though sparse indices follow
+    path.write_bytes(content)
+    with pytest.raises(ValueError, match=r"logical sparse.*double\(X\)"):
+        mv.load(path)
+
+
+def test_accented_text_is_written_as_utf16_for_octave(tmp_path):
+    write_mat(tmp_path / "f.mat", dict(about=dict(names=["éléphant"])))
+    assert "éléphant".encode("utf-16-le") in zlib.decompress(
+        (tmp_path / "f.mat").read_bytes()[136:]
+    )
+
+
+def test_data_set_made_by_hand_is_checked(tmp_path):
+    assert_holds(mv.Dataset(A, np.eye(3)[Y]), [A])
+    with pytest.raises(ValueError, match="no label for 10 of 30"):
+        mv.Dataset(VIEWS, np.where(Y == 1, np.nan, Y))
+    with pytest.raises(ValueError, match="29 entries"):
+        mv.Dataset(VIEWS, Y[1:])
+    with pytest.raises(ValueError, match="Pass a Dataset"):
+        save_dataset(VIEWS, tmp_path / "f.mat")

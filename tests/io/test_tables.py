@@ -48,6 +48,11 @@ FORMS = {
     "pandas": ",0,1,2\n" + rows(range(6), LINES),
     "pandas without index": "0,1,2\n" + CLEAN,
     "R's row names": '"a","b","c"\n' + rows([f'"{i + 1}"' for i in range(6)], LINES),
+    "years as titles": "9001,9002,9003\n" + CLEAN,
+    "identifier with a prefix": "a,b,c,PatientID\n" + rows(LINES, range(70, 10, -10)),
+    "two identifiers": "id,name,a,b,c\n" + rows(range(6), "pqrstu", LINES),
+    "index saved twice": ",Unnamed: 0,a,b,c\n" + rows(range(6), range(6), LINES),
+    "measurement titled index": "index,b,c\n" + CLEAN,
     "numbers as titles": "name,400,410,420\n" + rows("pqrstu", LINES),
 }
 
@@ -81,7 +86,10 @@ def test_numbers_are_read_exactly(tmp_path_factory, values, marks):
         ("id,species,a,b,c\n" + rows(range(6), WORDS, LINES), None),
         ("# a,b,c,label\n" + rows(LINES, Y), None),
         ("a,b,c,site\n" + rows(LINES, Y), "site"),
+        ("a,b,c,Site\n" + rows(LINES, Y), "site"),
         (rows(LINES, Y), -1),
+        (rows(LINES, Y), np.int64(4)),
+        (rows(LINES, Y), "column 4 of view.csv"),
         (rows(Y, LINES), "1"),
     ],
 )
@@ -101,6 +109,8 @@ def test_label_column(file, text, labels):
         "id,class\n" + rows(range(6), WORDS),
         "name,species\n" + rows("pqrstu", WORDS),
         ",0\n" + rows(range(6), Y),
+        "".join(f"img{i}.jpg {word}\n" for i, word in enumerate(WORDS)),
+        "cat fox cat fox fox cat",
         rows(1 - np.array(Y), Y),
     ],
 )
@@ -176,9 +186,57 @@ def test_mark_that_could_be_either(file):
         (rows("pqrstu", LINES) + "Total,1,2,3\n", "line 7, is a summary"),
         (rows(LINES, ["Cat", *WORDS[1:]]), "both 'Cat' and 'cat'"),
         (rows(LINES, ["", *WORDS[1:]]), "no label for 1 of 6"),
+        (rows(LINES, ["?", *WORDS[1:]]), "no label for 1 of 6"),
+        (GERMAN.replace("\n", ";01.02.2024\n"), "column 4: '01.02.2024'"),
         (rows(WORDS, LINES, WORDS[::-1]), "words in column 1, column 5"),
     ],
 )
 def test_message_names_the_cause(file, text, message):
     with pytest.raises(ValueError, match=message):
         mv.load(file(text))
+
+
+def test_wavelengths_are_a_header_but_a_rising_sample_is_not(file):
+    rng = np.random.default_rng(0)
+    spectra = np.vstack([400 + np.cumsum(1 + rng.random(12)), rng.random((8, 12))])
+    np.testing.assert_array_equal(mv.load(file(rows(*spectra.T))).views[0], spectra[1:])
+    rising = np.sort(rng.random((8, 25)))
+    np.testing.assert_array_equal(mv.load(file(rows(*rising.T))).views[0], rising)
+
+
+def test_first_column_that_counts_is_not_a_feature(file):
+    data = mv.load(file("case,a,b,c\n" + rows(range(101, 113), LINES * 2)))
+    np.testing.assert_array_equal(data.views[0], np.vstack([X, X]))
+
+
+def test_true_and_false_are_features_unless_titled_as_labels(file):
+    flags = ["TRUE" if y else "FALSE" for y in Y]
+    data = mv.load(file("a,b,c,smokes,class\n" + rows(LINES, flags, flags)))
+    np.testing.assert_array_equal(data.views[0], np.column_stack([X, Y]))
+    assert data.classes.tolist() == ["FALSE", "TRUE"]
+
+
+def test_names_outrank_the_index_in_matching_rows(file):
+    first = file(",name,a,b,c\n" + rows(range(6), "pqrstu", LINES), "a.csv")
+    second = file(",name,a,b,c\n" + rows(range(6), "utsrqp", LINES[::-1]), "b.csv")
+    np.testing.assert_array_equal(mv.load([first, second]).views, [X, X])
+
+
+def test_empty_rows_that_could_be_missing_samples(file):
+    a, b = (file("\n".join([*LINES[:i], ",,", *LINES[i + 1 :]]), f"{i}.csv") for i in (1, 3))
+    with pytest.raises(ValueError, match="empty rows in different places"):
+        mv.load([a, b])
+    assert "1 line(s) without data" in mv.load(a).describe()
+
+
+def test_description_names_columns_that_could_be_the_classes(file):
+    assert (
+        "column 4 of view.csv is not used" in mv.load(file(rows(LINES, WORDS)), labels=Y).describe()
+    )
+    assert "pass labels=2" in mv.load(file("a,group\n" + rows([9, 4, 7, 2, 5, 3], Y))).describe()
+
+
+def test_other_file_names(file, tmp_path):
+    file(CLEAN, "view.dat")
+    data = mv.load(tmp_path.glob("*.dat"), labels=str(file(rows(Y), "truth")))
+    assert data.labels.tolist() == Y

@@ -1,0 +1,18 @@
+"""One message for a file that its parser cannot read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def reading(path: Path, advice: str = "") -> Iterator[None]:
+    """Turn whatever a parser raises on a broken file into one ValueError."""
+    try:
+        yield
+    except (MemoryError, ImportError, PermissionError, FileNotFoundError):
+        raise
+    except Exception as error:
+        raise ValueError(
+            f"{path.name} is truncated or damaged ({error}). Download or save it again.{advice}"
+        ) from error
