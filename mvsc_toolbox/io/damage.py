@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 @contextmanager
-def reading(path: Path, advice: str = "") -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
     """Turn whatever a parser raises on a broken file into one ValueError."""
     try:
         yield
@@ -14,5 +14,5 @@ def reading(path: Path, advice: str = "") -> Iterator[None]:
         raise
     except Exception as error:
         raise ValueError(
-            f"{path.name} is truncated or damaged ({error}). Download or save it again.{advice}"
+            f"{path.name} is truncated or damaged ({error}). Download or save it again."
         ) from error

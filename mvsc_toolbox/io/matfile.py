@@ -17,7 +17,6 @@ from .mat_headers import byte_order, scan
 from .unpack_limit import check_unpacked
 
 V7_MAX_BYTES = 2**31 - 2**20  # MATLAB's limit on one variable, less room for its headers
-_OCTAVE_FAULT = " If Octave wrote it: Octave garbles logical sparse matrices, so save double(X)."
 
 
 def mat_path(path: PathLike) -> Path:
@@ -36,7 +35,7 @@ def read_mat(path: PathLike) -> dict[str, Any]:
     """
     path = mat_path(path)
     order = byte_order(path)
-    with reading(path, _OCTAVE_FAULT * bool(order)):
+    with reading(path):
         variables = _read_v73(path) if order is None else _read_v7(path, order)
     variables = {name: _plain(value) for name, value in variables.items() if name[:2] != "__"}
     check_unpacked(unpacked_bytes(variables), path.name)
@@ -101,7 +100,15 @@ def _read_v7(path: Path, order: str) -> dict[str, Any]:
     if stray := path.stat().st_size - end:
         warnings.warn(f"{path.name}: skipped {stray} stray bytes at the end.", stacklevel=3)
     with path.open("rb") as file, mmap.mmap(file.fileno(), end, access=mmap.ACCESS_READ) as intact:
-        variables = loadmat(intact if stray else file)
+        try:
+            variables = loadmat(intact if stray else file)
+        except ValueError as error:
+            if "cannot reshape" not in str(error):
+                raise
+            raise ValueError(
+                "an array has the wrong size; Octave does that to logical sparse matrices, unless "
+                "they are saved as double(X)"
+            ) from error
     if "__function_workspace__" in variables and "None" in variables:
         # Strings, categoricals and tables are objects, which SciPy leaves undecoded.
         return _matio().load_from_mat(str(path))
