@@ -144,6 +144,8 @@ def _load_arrays(
             for file in paths
             for name, value in _read_arrays(file).items()
         }
+    if not contents:
+        raise ValueError(f"{paths[0].name} is empty or truncated: it holds no variables.")
     if {"format_version", "python_types"} <= contents.keys() and views is None:
         raise ValueError(f"{paths[0].name} is a saved result. Read it with load_result.")
     if sample_axis is None and "view_names" in contents and "sample_axis" in contents:

@@ -17,7 +17,7 @@ def byte_order(path: Path) -> str | None:
     versions = {b"\0\1IM": "<", b"\1\0MI": ">", b"\0\2IM": None, b"\2\0MI": None}
     if header[124:] in versions:
         return versions[header[124:]]
-    if not header or header.startswith(b"MATLAB"):
+    if b"MATLAB".startswith(header[:6]):
         state = "truncated or damaged" if header else "empty"
         raise ValueError(f"{path.name} is {state}. Download or save it again.")
     raise ValueError(

@@ -27,6 +27,14 @@ def test_truncated_file(tmp_path_factory, name, version, share):
         mv.load(path)
 
 
+@pytest.mark.parametrize("size", [3, 128])
+def test_file_cut_at_its_header(tmp_path, size):
+    write_mat(path := tmp_path / "file.mat", {"X": np.eye(3)})
+    path.write_bytes(path.read_bytes()[:size])
+    with pytest.raises(ValueError, match="truncated"):
+        mv.load(path)
+
+
 def test_file_of_another_kind(tmp_path):
     (tmp_path / "page.mat").write_text("<!DOCTYPE html>" * 20)
     with pytest.raises(ValueError, match=r"not a MAT-file.*DOCTYPE"):
