@@ -26,8 +26,6 @@ class Verdict:
     ----------
     winner : (str, str)
         The graph with the best partition.
-    scores : dict
-        The association of each graph's partition with the judge.
     judge : sparse array
     embedding : array
         The winner's.
@@ -38,7 +36,6 @@ class Verdict:
     """
 
     winner: tuple[str, str]
-    scores: dict[tuple[str, str], float]
     judge: Matrix
     embedding: Array
     labels: Array
@@ -56,14 +53,21 @@ def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> 
     judge, judge_name = _choose_judge(graphs, list(partitions.values()))
     scores = {key: association(judge, labels) for key, labels in partitions.items()}
     ranked = sorted(scores, key=lambda key: -round(scores[key], 9))
-    embedding, labels = unit_rows(vectors[ranked[0]]), partitions[ranked[0]]
-    # Raising the score further would fit the chance edges of a noisy graph.
-    if cohesion(judge, labels) >= _CLEAN:
+    winner = ranked[0]
+    if cohesion(judge, partitions[winner]) >= _CLEAN:
         labels = fuse(judge, [partitions[key] for key in ranked[:_FUSED]], rng)
         finish = "fused with the runners-up"
     else:
-        labels, finish = discriminant_labels(embedding, labels), "borders redrawn for noise"
-    return Verdict(ranked[0], scores, judge, embedding, labels, f"judged by {judge_name}; {finish}")
+        # Raising the score further would fit chance edges. A clump in one view can also dominate
+        # the joint graphs here, so ask how well each partition holds in the views one by one.
+        separate = [graph for key, graph in graphs.items() if "per-view" in key[1]] or [judge]
+        views = sum(separate) / len(separate)
+        held = {key: max(cohesion(views, partitions[key]), 0) for key in ranked}
+        winner = max(ranked, key=lambda key: scores[key] * held[key] ** 0.5)
+        labels = discriminant_labels(unit_rows(vectors[winner]), partitions[winner])
+        finish = "borders redrawn for noise"
+    account = f"judged by {judge_name}; {finish}"
+    return Verdict(winner, judge, unit_rows(vectors[winner]), labels, account)
 
 
 def count_evidence(graphs: Graphs, most: int) -> tuple[Array, Array]:

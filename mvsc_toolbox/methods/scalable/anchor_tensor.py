@@ -21,7 +21,7 @@ from ...ops.directions import fit_directions
 from ...ops.eigen import top_eigenpairs
 from ...ops.fourier import shrink_fourier_slices, tubal_norm
 from ...ops.kmeans import kmeans
-from ...ops.ordering import neighbour_order
+from ...ops.ordering import first_copies, neighbour_order
 from ...ops.penalty import Penalty
 from ...ops.proximal import column_scales, soft
 from ...ops.rough_spectral import cluster_centres
@@ -65,18 +65,22 @@ def anchor_tensor(
     lam : float
         The weight of the error. Well above 1, Z is P; the lower, the more alike the views.
     max_samples : int
-        The most samples in the tensor. Beyond that they are drawn at random, the others are
-        placed as by `predict`, and ``variables`` holds no Z.
+        The most samples in the tensor. Beyond that they are drawn at random. If any are left out,
+        as repeats of a sample may also be, they are placed as by `predict` and Z is not returned.
     max_iter : int
     tol : float
         The relative residual at which to stop.
     """
     lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")
     passes = Passes("anchor_tensor", max_iter)
-    rows = draw_samples(views.n_samples, check_integer(max_samples, "max_samples", n_clusters), rng)
-    if n_anchors is None:
-        n_anchors = max(min(max(256, 5 * n_clusters), len(rows) // 3), n_clusters)
-    m = check_integer(n_anchors, "n_anchors", n_clusters, len(rows))
+    max_samples = check_integer(max_samples, "max_samples", n_clusters)
+    fewest = n_clusters
+    if n_anchors is not None:
+        most = min(views.n_samples, max_samples)
+        fewest = n_anchors = check_integer(n_anchors, "n_anchors", n_clusters, most)
+    rows = _thin_copies(views, fewest)
+    rows = rows[draw_samples(len(rows), max_samples, rng)]
+    m = n_anchors or max(min(max(256, 5 * n_clusters), len(rows) // 3), n_clusters)
     count = min(check_integer(n_neighbours, "n_neighbours"), -(-m // (2 * n_clusters)))
 
     sample = [X[rows] for X in views]
@@ -108,6 +112,13 @@ def anchor_tensor(
     if len(rows) == views.n_samples:
         solution.variables["Z"], solution.sample_axes["Z"] = to_host(Z).transpose(1, 2, 0), (1,)
     return solution
+
+
+def _thin_copies(views: Views, fewest: int) -> Array:
+    """Keep √c of each sample's c copies, which would otherwise take a cluster for themselves."""
+    first, rows = first_copies(views), np.arange(views.n_samples)
+    kept = rows[(rows - first) ** 2 < np.bincount(first)[first]]
+    return kept if len(kept) >= fewest else rows
 
 
 def _low_rank_part(P: Array, lam: float, tol: float, passes: Passes) -> Array:
