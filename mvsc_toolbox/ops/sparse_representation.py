@@ -9,6 +9,9 @@ from ..core.loop import Passes
 from ..core.scaling import row_norms
 from ..core.validation import check_number
 from .factor import factor_view
+from .precision import rough_precision
+
+_RELAXATION = 1.5
 
 
 def project(X: Matrix, r: int) -> Matrix:
@@ -62,6 +65,8 @@ def sparse_representation(
         ridge = [gain * squares, Q.T]
         if 2 * len(squares) > n:  # one square product is cheaper than two thin ones
             ridge = [ridge[0] @ ridge[1]]
+        if exact and gap_limit >= 1e-4:
+            ridge = [factor.astype(rough_precision(n)) for factor in ridge]
     lift_sums, ell = gain @ Q.sum(axis=0), np.zeros(n)
 
     C, Lambda2 = np.zeros((2, n + outlier * Y.shape[0], n))  # multipliers are divided by mu
@@ -74,7 +79,7 @@ def sparse_representation(
             offset = 1 - ell - top.sum(axis=0)
             top += lift @ (target - Y @ top)
         else:
-            shifted = top.copy()
+            shifted = top.astype(ridge[0].dtype)
             shifted[diagonal] -= 1
             top -= np.linalg.multi_dot([*ridge, shifted])
             offset = -ell
@@ -88,6 +93,10 @@ def sparse_representation(
                 fit -= Y * top.diagonal()
             top[diagonal] = 0
 
+        if exact and not (affine or outlier):  # over-relax, as there is no other constraint
+            C -= Z
+            C *= 1 - _RELAXATION
+            Lambda2 += C
         np.add(Z, Lambda2, out=C)
         np.clip(C, -1 / mu2, 1 / mu2, out=Lambda2)
         Lambda2[barred] = C[barred]

@@ -72,6 +72,8 @@ def cluster_eigenvectors(A: Matrix, n_clusters: int, original: bool) -> Array:
     The `original` methods keep them.
     """
     parts = components(A)[1]
+    if not (original or A.nnz):  # any vectors would do, and each would single out a sample
+        return np.zeros((len(parts), n_clusters))
     kept = np.flatnonzero(10 * n_clusters * np.bincount(parts)[parts] >= len(parts))
     if original or not n_clusters <= len(kept) < len(parts):
         return top_eigenpairs(A, n_clusters)[1]

@@ -167,3 +167,31 @@ def test_matlab_names_take_what_loadmat_returns(tmp_path):
 def test_msrc(method):
     data = loadmat(real_data("MSRC-v5.mat"))
     assert accuracy(data["y"], mv.cluster(data["X"], 7, method)) > 0.7
+
+
+@pytest.mark.parametrize("method", ON_GRAPHS)
+def test_a_constant_view_has_no_say(method):
+    views, truth = make_views()
+    assert accuracy(truth, mv.cluster([*views[:2], np.ones((60, 4))], 3, method)) == 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_offset_does_not_cancel_the_distances(method):
+    views, truth = make_views()
+    assert accuracy(truth, mv.cluster([X + 1e9 for X in views], 3, method, normalize="none")) == 1
+
+
+@pytest.mark.parametrize("method", ["gbs", "gmc"])
+@pytest.mark.parametrize("sizes", [(80, 12, 6), (100, 100, 5)])
+def test_a_small_cluster_is_not_taken_for_outliers(method, sizes):
+    rng, truth = np.random.default_rng(0), np.repeat(range(3), sizes)
+    views = [rng.normal(rng.standard_normal((3, d))[truth], 0.25) for d in (12, 20)]
+    assert accuracy(truth, mv.cluster(views, 3, method)) == 1
+
+
+@pytest.mark.parametrize(
+    ("method", "name"), [("mcgc", "islocal"), ("gbs", "norm_data"), ("gmc", "spectra")]
+)
+def test_text_is_no_switch(method, name):
+    with pytest.raises(ValueError, match=name):
+        mv.cluster(make_views()[0], 3, method, **{name: "false"})

@@ -96,3 +96,41 @@ def test_shuffled_msrc(method):
     order = np.random.default_rng(0).permutation(len(data.labels))
     result = mv.cluster([X[order] for X in data.views], 7, method)
     assert mv.evaluate(data.labels[order], result.labels)["acc"] > 0.65
+
+
+def signed_blobs(n, dims=(12, 20)):
+    rng, truth = np.random.default_rng(0), np.arange(n) % 3
+    views = [rng.standard_normal((3, d))[truth] + 0.25 * rng.standard_normal((n, d)) for d in dims]
+    return views, truth
+
+
+@pytest.mark.parametrize("method", SELF_REPRESENTING)
+def test_copies_do_not_only_represent_each_other(method):
+    views, truth = signed_blobs(15)
+    result = mv.cluster([np.tile(X, (4, 1)) for X in views], 3, method)
+    assert mv.evaluate(np.tile(truth, 4), result.labels)["acc"] == 1
+
+
+@pytest.mark.parametrize("method", ["csmsc", "lmsc"])
+def test_fixed_schedules_do_not_depend_on_the_scale(method):
+    views, _ = signed_blobs(60)
+    plain, scaled = (
+        mv.cluster([c * X for X in views], 3, method, normalize="none") for c in (1, 2.0**30)
+    )
+    assert relative_error(scaled.affinity, plain.affinity) < 1e-8
+
+
+def test_a_constant_view_does_not_set_the_weight_of_rc_msc():
+    (_, X), _ = signed_blobs(60)
+    alone, joined = (mv.cluster(views, 3, "rc_msc") for views in ([X], [np.ones((60, 4)), X]))
+    assert joined.variables["lam"] == pytest.approx(alone.variables["lam"])
+
+
+@pytest.mark.parametrize("method", ["csmsc", "ssc"])
+def test_single_precision_barely_moves_the_affinity(method, monkeypatch):
+    views, _ = signed_blobs(90)
+    double = mv.cluster(views, 3, method).affinity
+    monkeypatch.setattr("mvsc_toolbox.ops.precision._SINGLE_FROM", 0)
+    single = mv.cluster(views, 3, method).affinity
+    assert single.dtype == np.float64
+    assert 0 < relative_error(single, double) < 1e-3

@@ -115,7 +115,7 @@ def _learn_graph(
 def _embeddings(W: list[Matrix], pull: Matrix, U: list[Array], tolerance: float) -> list[Array]:
     """Return the leading eigenvectors of each W_v + `pull`, starting from the last ones."""
     n, c = U[0].shape
-    pull = pull.toarray() if is_sparse(pull) and pull.nnz > 0.1 * n**2 else pull
+    pull = pull.toarray() if is_sparse(pull) and pull.nnz > 0.25 * n**2 else pull
 
     def update(W_v: Matrix, U_v: Array) -> Array:
         return leading_eigenpairs(lambda X: W_v @ X + pull @ X, n, c, U_v, tolerance=tolerance)[1]

@@ -12,6 +12,7 @@ from ...core.views import Views
 from ...ops.eigen import top_eigenpairs
 from ...ops.factor import factor_view, factor_views
 from ...ops.penalty import Penalty
+from ...ops.precision import rough_precision
 from ...ops.proximal import column_scales, svt
 from ...ops.spectral import degree_scales, normalized_affinity
 from ...ops.tensor_solution import summed_affinity
@@ -58,15 +59,18 @@ def csmsc(
     X = np.vstack([factor.coordinates / unit for factor, unit in zip(factors, units)])
     splits = np.cumsum([len(factor.s) for factor in factors])[:-1]
     joint = factor_view(X.T if len(X) else views[0])  # all-zero views have no coordinates
-    M = X @ joint.Q
-    E, W, Y, R, XD, work = np.zeros((6, *X.shape))  # multipliers Y, R, Lambda are divided by mu
-    C, Lambda = np.zeros((2, len(joint.s), views.n_samples))
+    real = np.float64 if variant == "original" else rough_precision(views.n_samples)
+    X, M, squares, divisor = (
+        A.astype(real) for A in (X, X @ joint.Q, s**2, 1 + joint.s[:, None] ** 2)
+    )
+    E, W, Y, R, XD, work = np.zeros((6, *X.shape), real)  # Y, R and Lambda are divided by mu
+    C, Lambda = np.zeros((2, len(joint.s), views.n_samples), real)
     rest, penalty, error = X.copy(), Penalty(1e-6, 1.1, 1e6), np.vdot(X, X)  # rest is X − XC
     for _ in passes:
         mu, decay = penalty.value, penalty.value / penalty.upcoming
         rest += Y
         np.subtract(rest, E, out=XD)
-        XD *= mu * s**2 / (mu * s**2 + 2 * lambda_d)
+        XD *= mu * squares / (mu * squares + 2 * lambda_d)
         np.subtract(rest, XD, out=E)
         E += W
         E -= R
@@ -79,13 +83,13 @@ def csmsc(
         Y -= XD
         Y -= E
         K = svt(C + Lambda, lambda_c / mu)
-        C = (M.T @ np.add(X, Y, out=work) + K - Lambda) / (1 + joint.s**2)[:, None]
+        C = (M.T @ np.add(X, Y, out=work) + K - Lambda) / divisor
         Lambda = decay * (Lambda + C - K)
         np.subtract(X, np.matmul(M, C, out=rest), out=rest)
         Y += rest
         Y *= decay
         np.subtract(rest, XD, out=work)
-        previous, error = error, np.vdot(work, work)
+        previous, error = error, np.vecdot(work, work).sum(dtype=float)
         passes.record(abs(error - previous) < tol, error=error)
         penalty.grow()
 
