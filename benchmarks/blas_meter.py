@@ -50,7 +50,7 @@ def metered(run):
     """Return the seconds and operations of `run`'s products and eigendecompositions.
 
     An eigendecomposition counts as 4N³ operations, and a partial one as 4N³/3. The products that
-    factor the views and expand E are not seen, so both figures are lower bounds.
+    factor the views are not seen, so both figures are lower bounds.
     """
     spent.update(seconds=0.0, flops=0.0)
     zeros = SelfRepresentation.zeros

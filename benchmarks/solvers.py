@@ -46,17 +46,17 @@ GROUPS = {
 
 
 def solve(method, views, k, params):
-    """Factor the views, iterate, and form Z, E and the affinity; nothing is reused."""
+    """Factor the views, iterate, and form Z and the affinity; nothing is reused."""
     return get_method(method).solver(mv.Views(views), k, **params)
 
 
 def peak_tensors(run, views):
-    """Return the peak memory beyond the views and E, in N x N x V arrays."""
+    """Return the peak memory beyond the views, in N x N x V arrays."""
     tracemalloc.start()
     run()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return (peak - sum(X.nbytes for X in views)) / (8 * len(views[0]) ** 2 * len(views))
+    return peak / (8 * len(views[0]) ** 2 * len(views))
 
 
 def compare(name, views, k, solver, options):

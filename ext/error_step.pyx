@@ -5,6 +5,11 @@
 
 from cython cimport floating
 
+# A small increment may be in single precision beside iterates in double.
+ctypedef fused increment:
+    float
+    double
+
 
 cdef int same_shape(const floating[:, ::1] A, const floating[:, ::1] B) except -1:
     if A.shape[0] != B.shape[0] or A.shape[1] != B.shape[1]:
@@ -19,24 +24,24 @@ cdef int has_length(const floating[::1] x, Py_ssize_t length) except -1:
 
 
 def z_correction(
-    floating[:, ::1] P, const floating[:, ::1] Qt, const floating[::1] s,
-    const floating[:, ::1] E, const floating[:, ::1] Y, floating[:, ::1] R, double mu, double rho,
+    increment[:, ::1] P, const floating[::1] s, const floating[:, ::1] E, const floating[:, ::1] Y,
+    floating[:, ::1] R, double mu, double rho,
 ):
-    cdef Py_ssize_t rank = P.shape[0], N = P.shape[1], i, j
+    cdef Py_ssize_t rank = R.shape[0], N = R.shape[1], i, j
     cdef floating inverse = 1 / mu, value, gain, residual, correction
-    same_shape(P, Qt)
-    same_shape(P, E)
-    same_shape(P, Y)
-    same_shape(P, R)
+    same_shape(R, E)
+    same_shape(R, Y)
     has_length(s, rank)
+    if P.shape[0] != rank or P.shape[1] != N:
+        raise ValueError("The arrays differ in shape.")
     with nogil:
         for i in range(rank):
             value = s[i]
             gain = mu * value / (rho + mu * value * value)
             for j in range(N):
-                residual = value * (Qt[i, j] - P[i, j])
+                residual = R[i, j] - value * P[i, j]
                 correction = gain * (residual - E[i, j] + inverse * Y[i, j])
-                P[i, j] = correction
+                P[i, j] = <increment> correction
                 R[i, j] = residual - value * correction
 
 

@@ -162,7 +162,9 @@ class Problem:
             n_iter=passes.n_iter if passes else 0,
             converged=passes.converged if passes else True,
             variables={
-                name: self.restore(value, solution.sample_axes.get(name, ()))
+                name: self.restore(
+                    value() if callable(value) else value, solution.sample_axes.get(name, ())
+                )
                 for name, value in solution.variables.items()
             },
             method=self.method.name,

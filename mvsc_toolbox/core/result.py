@@ -28,6 +28,7 @@ class Solution:
         The main loop of an iterative method.
     variables : dict
         The model's variables under the paper's symbols: arrays, lists of arrays, numbers, text.
+        One that is costly to form may be a function, which is called only for a `Result`.
     sample_axes : dict
         For each variable that runs over samples, the axes that do (of each item, for a list).
     model : dict

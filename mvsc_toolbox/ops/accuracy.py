@@ -19,3 +19,8 @@ def gram_limit(like: Array) -> float:
     Squaring moves a value s by eps·largest²/s, which must stay negligible beside the largest.
     """
     return float(np.finfo(like.dtype).eps) / negligible(like)
+
+
+def cheapest(factor: Array, influence: float, precision: float) -> Array:
+    """Return `factor` in float32 if its product has too little relative `influence` to matter."""
+    return factor.astype("float32", copy=False) if influence * 2e-7 < precision else factor

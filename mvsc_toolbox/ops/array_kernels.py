@@ -50,14 +50,13 @@ def subtract_signed(M: Array, Z: Array, P: Array, weight: float) -> None:
     M -= weight * P * namespace(Z).sign(Z)
 
 
-def z_correction(
-    P: Array, Qt: Array, s: Array, E: Array, Y: Array, R: Array, mu: float, rho: float
-) -> None:
-    """Replace P = QᵀM by the D for which M + QD is the Z-step, and set R to X − XZ."""
+def z_correction(P: Array, s: Array, E: Array, Y: Array, R: Array, mu: float, rho: float) -> None:
+    """Replace P = Qᵀ(M − Z) by the D for which M + QD is the next Z, and update R = X − XZ."""
     s = s[:, None]
-    R[...] = s * (Qt - P)
-    P[...] = mu * s / (rho + mu * s * s) * (R - E + Y / mu)
     R -= s * P
+    D = mu * s / (rho + mu * s * s) * (R - E + Y / mu)
+    P[...] = D
+    R -= s * D
 
 
 def shifted_squares(R: Array, Y: Array, mu: float, out: Array) -> None:

@@ -1,10 +1,9 @@
 """The Z-step with an HSIC term that pushes the views' representations apart."""
 
 from ..core.arrays import Array, namespace
-from .accuracy import negligible
+from .accuracy import cheapest
 from .self_representation import SelfRepresentation
 
-_SINGLE_ROUNDING = 2e-7  # the relative error of a matrix product in float32
 _FASTER_THAN_EIGH = 0.2  # the ratio of terms up to which the series wins
 
 
@@ -27,6 +26,7 @@ class DiverseZStep:
         data, xp = self.data, self.data.xp
         s, rank = data.s[v][:, None], len(data.s[v])
         rotated = self.bases[v] @ M
+        xp.multiply(s, data.Qt[v], out=data.R[v])  # the step is taken from Z = 0
         rotated[:rank] += data.correction(v, rotated[:rank].copy(), mu, rho)
 
         weights = xp.full((len(Z), 1), self.beta / rho, Z.dtype)
@@ -34,43 +34,38 @@ class DiverseZStep:
         others = [u for u in range(len(self.grams)) if u != v]
         K = sum((self.grams[u] for u in others[1:]), self.grams[others[0]])
         ratio = float(weights.max()) * sum(self.bounds[u] for u in others)
-        correction = _correction(rotated, weights, K, ratio)
+        correction = _correction(rotated, weights, K, ratio, data.precision)
         rotated += correction
         data.R[v] -= s * correction[:rank]
         xp.matmul(self.bases[v].T, rotated, out=Z)
 
         rotated -= rotated.mean(axis=1, keepdims=True)
-        centred = _cheapest(rotated, ratio + self.beta / rho * max(self.bounds[v], 1))
+        influence = ratio + self.beta / rho * max(self.bounds[v], 1)  # on the other views' steps
+        centred = cheapest(rotated, influence, data.precision)
         self.grams[v] = gram = centred.T @ centred
         self.bounds[v] = _largest_eigenvalue(gram)
 
 
-def _correction(plain: Array, weights: Array, K: Array, ratio: float) -> Array:
+def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision: float) -> Array:
     """Solve D + weights·((plain + D) K) = 0, where `ratio` is about the norm of that operator."""
     xp = namespace(plain)
     if ratio < _FASTER_THAN_EIGH:
         scale = float(xp.linalg.norm(plain)) or 1.0
         term, total, size, opposite = plain, None, 1.0, -weights
         while True:
-            term = _cheapest(term, size * ratio)
+            term = cheapest(term, size * ratio, precision)
             K = K.astype(term.dtype, copy=False)
             term = term @ K
             term *= opposite.astype(term.dtype)
             total = term if total is None else xp.add(total, term, out=total)
             previous, size = size, float(xp.linalg.norm(term)) / scale
-            if size * ratio <= negligible(plain) / 20:  # the passes add their errors up
+            if size * ratio <= precision / 20:  # the passes add their errors up
                 return total
             if size > previous / 2:  # the estimate of the ratio was too low
                 break
     values, vectors = xp.linalg.eigh(K.astype(plain.dtype, copy=False))
     damping = weights * values
     return ((plain @ vectors) * (-damping / (1 + damping))) @ vectors.T
-
-
-def _cheapest(factor: Array, influence: float) -> Array:
-    """Return `factor` in float32 if its product has so little `influence` on Z that it may be."""
-    single = influence * _SINGLE_ROUNDING < negligible(factor)
-    return factor.astype("float32", copy=False) if single else factor
 
 
 def _largest_eigenvalue(gram: Array) -> float:

@@ -1,7 +1,6 @@
 """Proximal maps: each returns argmin of tau·penalty(X) + ½‖X − A‖²."""
 
 from ..core.arrays import Array, namespace
-from .accuracy import negligible
 from .gram import gram_svd
 
 
@@ -27,9 +26,8 @@ def svt(A: Array, tau: float, out: Array | None = None) -> Array:
     xp = namespace(A)
     if out is None:
         out = xp.empty(A.shape, A.dtype)
-    size = float(xp.linalg.norm(A))
-    if size <= tau or tau * min(A.shape) ** 0.5 <= negligible(A) * size:
-        out[...] = 0 if size <= tau else A
+    if xp.linalg.norm(A) <= tau:
+        out[...] = 0
         return out
     wide = A.shape[0] <= A.shape[1]
     half, s = gram_svd(A if wide else A.T, above=tau)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array, device_namespace, to_host
 from ..core.views import Views
+from .accuracy import cheapest, negligible
 from .backend import kernels_for
 from .factor import Factor, factor_views
 from .proximal import column_scales
@@ -41,8 +42,10 @@ class SelfRepresentation:
     ----------
     shape : (V, R, N)
         The shape of the stack Z; R is N unless it is compressed.
+    precision : float
+        The relative error that a shortcut may add to Z in this pass, without Z or E feeling it.
     spare : array of that shape
-        Room that the Z-step and the tensor copies use in turn.
+        Room that the tensor copies use in turn.
     """
 
     def __init__(self, views: Views, *, compress: bool = False) -> None:
@@ -61,6 +64,9 @@ class SelfRepresentation:
         self.E, self.Y = ([self.zeros(Qt.shape) for Qt in self.Qt] for _ in range(2))
         self.R = [s[:, None] * Qt for s, Qt in zip(self.s, self.Qt)]
         self.spare = self.zeros(self.shape)
+        self.precision = self._loosest = negligible(self.spare)
+        # ‖XZ‖ is at most about this, so an error in Z weighs on a smaller E in proportion.
+        self._reach = max(f.s.max(initial=0) for f in self.factors) * sum(map(len, self.s)) ** 0.5
         self._squares, self._gap_squares = self.zeros((V, N)), self.zeros((V, N))
 
     def array(self, values: Array) -> Array:
@@ -73,16 +79,17 @@ class SelfRepresentation:
 
     def z_step(self, v: int, M: Array, Z: Array, mu: float, rho: float) -> None:
         """Set Z to the minimiser of μ‖X_v − X_v Z − E_v + Y_v/μ‖² + ρ‖Z − M‖², and update R_v."""
-        rotation = self._rotations[v]
-        P = self.xp.matmul(rotation, M, out=self.spare[0, : len(rotation)])
-        self.xp.matmul(rotation.T, self.correction(v, P, mu, rho), out=Z)
-        Z += M
+        norm = self.xp.linalg.norm
+        size = float(norm(Z))
+        change = self.xp.subtract(M, Z, out=Z)
+        change = cheapest(change, float(norm(change)) / size if size else 1, self.precision)
+        rotation = self._rotations[v].astype(change.dtype, copy=False)
+        D = self.correction(v, rotation @ change, mu, rho)
+        self.xp.add(M, self.xp.matmul(rotation.T, D, out=change), out=Z)
 
     def correction(self, v: int, P: Array, mu: float, rho: float) -> Array:
-        """Overwrite P = QᵀM with Qᵀ(Z − M) for the Z of `z_step`, and update R_v."""
-        self.kernels.z_correction(
-            P, self.Qt[v], self.s[v], self.E[v], self.Y[v], self.R[v], mu, rho
-        )
+        """Overwrite P = Qᵀ(M − Z) with Qᵀ(next Z − M) as in `z_step`, and update R_v."""
+        self.kernels.z_correction(P, self.s[v], self.E[v], self.Y[v], self.R[v], mu, rho)
         return P
 
     def e_step(self, weight: float, mu: float) -> None:
@@ -108,7 +115,10 @@ class SelfRepresentation:
     def _shrink(
         self, views: Iterable[int], weight: float, mu: float, update: Iterable[int]
     ) -> None:
-        scales = column_scales(self.xp.sqrt(self._squares.sum(axis=0)), weight / mu)
+        lengths = self.xp.sqrt(self._squares.sum(axis=0))
+        scales = column_scales(lengths, weight / mu)
+        if size := float(self.xp.linalg.norm(lengths * scales)):
+            self.precision = self._loosest * min(1, 100 * size / self._reach)
         for v in views:
             self.kernels.e_step(
                 self.R[v], self.Y[v], self.E[v], scales, mu, v in update, self._gap_squares[v]

@@ -7,14 +7,14 @@ from ..core.arrays import Array
 from .array_kernels import fold
 from .self_representation import Norm, SelfRepresentation
 
-# Writes the shrunk form of its first argument into its second.
-Shrinker = Callable[[Array, Array], Any]
+# shrinker(A, out=G) writes the shrunk form of A into G.
+Shrinker = Callable[..., Any]
 
 
 class TensorCopy:
     """One copy's multiplier, with the steps that alignment ties together.
 
-    G lives in ``data.spare``, so it lasts only until the next Z-step or the next copy's turn.
+    G lives in ``data.spare``, so it lasts only until the next copy's turn.
 
     Parameters
     ----------
@@ -34,7 +34,7 @@ class TensorCopy:
     def shrink(self, Z: Array, mu: float, shrinker: Shrinker) -> Any:
         """Set G by shrinking P_m z + multiplier/μ. `update` must follow."""
         self.data.kernels.unfold_shifted(Z, self.multiplier, self.mode, mu)
-        return shrinker(self.multiplier.reshape(self.shape), self.G.reshape(self.shape))
+        return shrinker(self.multiplier.reshape(self.shape), out=self.G.reshape(self.shape))
 
     def update(
         self, Z: Array, mu: float, M: Array, weights: tuple[float, float], *, add: bool = False
@@ -43,6 +43,21 @@ class TensorCopy:
         self.largest_gap = self.data.kernels.fold_update(
             Z, self.multiplier, self.G, M, self.mode, mu, add, *weights
         )
+
+    def has_settled(self, Z: Array, tau: float) -> bool:
+        """Tell whether the last update, at threshold `tau`, moved the multiplier negligibly.
+
+        It may rest by chance in an early pass, so the most that it could move must be small too.
+        """
+        norm = self.data.xp.linalg.norm
+        allowed = self.data.precision * float(norm(Z))
+        if tau * Z.shape[2] ** 0.5 > 100 * allowed:
+            return False
+        return bool(norm(Z - fold(self.G, Z.shape, self.mode)) < allowed)
+
+    def hold(self, M: Array, weight: float) -> None:
+        """Set M to `weight` times the multiplier, which stays as it is."""
+        self.data.xp.multiply(fold(self.multiplier, M.shape, self.mode), weight, out=M)
 
     def gap(self, Z: Array, v: int) -> Array:
         """Return Z_v − G_v (N x N)."""

@@ -32,7 +32,7 @@ def tensor_solution(
     return Solution(
         affinity=scale * to_host(summed_affinity(Z)).astype(float, copy=False),
         passes=passes,
-        variables={"Z": to_host(Z).transpose(1, 2, 0), "E": data.stacked_error(), **variables},
+        variables={"Z": to_host(Z).transpose(1, 2, 0), "E": data.stacked_error, **variables},
         sample_axes={"Z": (0, 1), "E": (1,)},
     )
 

@@ -37,7 +37,7 @@ def test_alignment_kernels(V, R, N, mode, add, dtype):
 @given(st.integers(0, 9), sizes, st.booleans(), dtypes)
 def test_error_step_kernels(rank, N, update, dtype):
     block = (rank, N)
-    assert_twins_agree("z_correction", dtype, block, block, (rank,), block, block, block, 0.7, 2.0)
+    assert_twins_agree("z_correction", dtype, block, (rank,), block, block, block, 0.7, 2.0)
     assert_twins_agree("shifted_squares", dtype, block, block, 0.7, (N,))
     assert_twins_agree("e_step", dtype, block, block, block, (N,), 0.7, update, (N,))
 

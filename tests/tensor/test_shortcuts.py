@@ -5,6 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from hypothesis import given, strategies as st
 from scipy.sparse import csr_array
 from support import ROOT, make_views, relative_error, same_partition
 
@@ -15,6 +16,7 @@ from mvsc_toolbox.ops import array_kernels, self_representation
 from mvsc_toolbox.ops.factor import factor_view
 
 baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
+shaped = runpy.run_path(str(ROOT / "benchmarks" / "inputs.py"))["shaped"]
 
 SOLVERS = {
     "released": ("lt_msc_matlab", (0.1,), "lt_msc", {"gamma": 0.1, "variant": "original"}),
@@ -51,6 +53,14 @@ def test_equals_the_direct_port(solver, kind):
     solution = get_method(method).solver(mv.Views(views), 3, **params)
     assert solution.passes.n_iter == passes
     assert relative_error(solution.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+
+
+@given(st.integers(0, 999), st.lists(st.integers(3, 60), min_size=1, max_size=3), st.floats(-2, 2))
+def test_released_lt_msc_equals_the_direct_port_at_any_weight(seed, dims, log_weight):
+    views, _ = shaped(30, dims, 3, seed)
+    Z, _ = baseline["lt_msc_matlab"]([X.T for X in views], 10**log_weight)
+    result = mv.cluster(views, 3, "lt_msc", variant="original", gamma=10**log_weight)
+    assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_array])

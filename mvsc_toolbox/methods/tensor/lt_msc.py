@@ -1,6 +1,7 @@
 """LT-MSC: low-rank tensor constrained multi-view subspace clustering (Zhang et al., ICCV 2015)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from ...core.arrays import Array
 from ...core.loop import Passes
@@ -68,7 +69,7 @@ def _published(
         data.e_step(1.0, mu.value)
         matched = True
         for copy, gamma in zip(copies, gammas):
-            copy.shrink(Z, mu.value, lambda A, out, gamma=gamma: svt(A, gamma / mu.value, out))
+            copy.shrink(Z, mu.value, partial(svt, tau=gamma / mu.value))
             copy.update(Z, mu.value, M, (1 / 3, 1 / (3 * mu.upcoming)), add=copy.mode > 1)
             matched = matched and copy.is_within(Z, tol, max_entry)
         passes.record(
@@ -85,14 +86,17 @@ def _released(
 ) -> Array:
     Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is mode 3's G − mode 1's W/ρ
     first, third = TensorCopy(data, 1), TensorCopy(data, 3)
-
-    def shrinker(A: Array, out: Array) -> None:
-        svt(A, lam / mu.value, out)
+    settled = False
 
     for _ in passes:
+        shrinker = partial(svt, tau=lam / mu.value)
         data.interleaved_steps(M, Z, lam, mu.value, rho.value)
-        first.shrink(Z, mu.value, shrinker)
-        first.update(Z, mu.value, M, (0, 1 / rho.upcoming))
+        if settled:  # the growing penalty has left W_1 with nothing more to give
+            first.hold(M, -1 / rho.upcoming)
+        else:
+            first.shrink(Z, mu.value, shrinker)
+            first.update(Z, mu.value, M, (0, 1 / rho.upcoming))
+            settled = mu.growth >= 2 and first.has_settled(Z, lam / mu.value)
         third.shrink(Z, mu.value, shrinker)
         data.kernels.transpose_slices(data.spare)  # the code's unfolding, which it never undoes
         third.update(Z, mu.value, M, (1, 0), add=True)

@@ -9,7 +9,6 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.accuracy import negligible
 from ...ops.distances import squared_distances
 from ...ops.diversity import DiverseZStep
 from ...ops.eigen import bottom_eigenpairs
@@ -93,7 +92,7 @@ def tmscdse(
         rho.grow()
         # The embedding pulls on the next Z-step. Once that is faint, F's last changes are not felt.
         if pull := alpha / (V * rho.value):
-            if passes.n_iter == 1 or pull > negligible(Z):
+            if passes.n_iter == 1 or pull * n_clusters > data.precision * data.xp.linalg.norm(Z):
                 P = squared_distances(_embedding(Z, n_clusters))
             data.kernels.subtract_signed(M, Z, P, pull)
 
