@@ -16,7 +16,7 @@ from .core.threads import one_pool
 from .core.validation import check_choice, check_integer, check_views, view_name
 from .core.views import Affinities, Views
 from .ops.kmeans import kmeans
-from .ops.ordering import content_order, first_copies, neighbour_order
+from .ops.ordering import content_order, first_copies, neighbour_order, take_samples
 from .ops.spectral import spectral_embedding
 
 VARIANTS = ("corrected", "original")
@@ -119,7 +119,7 @@ class Problem:
         arguments |= {key: supplied[key] for key in supplied if key in self.method.keywords}
         for name, axes in self.method.sample_params.items():
             if self.order is not None and not isinstance(arguments[name], str | None):
-                arguments[name] = _take(arguments[name], self.order, axes, name)
+                arguments[name] = take_samples(arguments[name], self.order, axes, name)
         with one_pool(self.views.n_samples):
             solution = self.method.solver(self.views, self.n_clusters, **arguments)
             if solution.embedding is None and solution.labels is None:
@@ -142,7 +142,7 @@ class Problem:
         """Put the samples along `axes` of an array, or of each in a list, in the given order."""
         if self.order is None or value is None or not axes:
             return value
-        return _take(value, np.argsort(self.order), axes)
+        return take_samples(value, np.argsort(self.order), axes)
 
     def result(self, solution: Solution, params: Mapping[str, Any], seed: int = 0) -> Result:
         """Assign labels and gather everything, in the given order."""
@@ -220,13 +220,13 @@ def prepare(
     with one_pool(n):
         if corrected:
             order = content_order(matrices, precomputed)
-            matrices = [_take(X, order, axes) for X in matrices]
+            matrices = [take_samples(X, order, axes) for X in matrices]
             copies = first_copies(matrices)
         scaling = fit_scaling(matrices, normalize)
         matrices = apply_scaling(matrices, normalize, scaling)
         if order is not None and copies is not None and chosen.order_sensitive:
             chain = neighbour_order(Views(matrices, precomputed=precomputed), n_clusters or 1)
-            matrices = [_take(X, chain, axes) for X in matrices]
+            matrices = [take_samples(X, chain, axes) for X in matrices]
             order, copies = order[chain], np.argsort(chain)[copies[chain]]
     prepared = Views(matrices, precomputed=precomputed, device=device, dtype=dtype)
     return Problem(chosen, prepared, n_clusters, variant, normalize, order, copies, scaling)
@@ -239,28 +239,6 @@ def draw_seed(random_state: Any) -> int:
     if random_state is None or isinstance(random_state, np.random.Generator):
         return int(np.random.default_rng(random_state).integers(2**31))
     return check_integer(random_state, "random_state", 0)
-
-
-def _take(value: Any, positions: Array, axes: tuple[int, ...], name: str = "An array") -> Any:
-    """Reorder the samples along `axes` of an array, or of each array in a list."""
-    if isinstance(value, list | tuple) and all(
-        hasattr(item, "ndim") and item.ndim for item in value
-    ):
-        return [_take(item, positions, axes, name) for item in value]
-    value = value.tocsr() if is_sparse(value) else np.asarray(value)
-    for axis in axes:
-        if value.shape[axis : axis + 1] != positions.shape:
-            raise ValueError(
-                f"{name} has shape {value.shape}. Its axis {axis} must run over the "
-                f"{len(positions)} samples."
-            )
-        index = (slice(None),) * axis + (positions,)
-        value = (
-            value[index]
-            if is_sparse(value) or not value.flags.c_contiguous
-            else value.take(positions, axis)
-        )
-    return value
 
 
 def _require(method: Method, trait: str, request: str) -> None:

@@ -13,6 +13,8 @@ from .arrays import Array, Matrix, is_sparse
 def check_matrix(matrix: Any, name: str) -> Matrix:
     """Return `matrix` as finite 2-D float64, dense or CSR. It may share the input's memory."""
     sparse = is_sparse(matrix)
+    if hasattr(matrix, "filled") and np.ma.is_masked(matrix):
+        raise ValueError(f"{name} has masked values. Fill them in, or remove those samples.")
     if not sparse:
         matrix = np.asarray(matrix)
     if matrix.dtype.kind == "c":
@@ -53,6 +55,11 @@ def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
         views = list(views.ravel(order="F"))
     elif is_sparse(views) or getattr(views, "ndim", None) == 2:
         views = [views]
+    elif getattr(views, "ndim", None) == 3 and len(views) > views.shape[2]:
+        raise ValueError(
+            f"The views are one array of shape {views.shape}, and any axis could run over them. "
+            "Pass a list, such as list(X.transpose(2, 0, 1)) for MATLAB's X(:, :, v)."
+        )
     elif isinstance(views, str | dict) or not isinstance(views, Collection):
         raise ValueError(
             f"The views are a {type(views).__name__}. Pass a list of matrices, one per view, "

@@ -1,5 +1,7 @@
 """Sample orders that depend on the samples' contents alone."""
 
+from typing import Any
+
 import numpy as np
 
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
@@ -9,6 +11,26 @@ from .distances import inner_products
 from .spectral import spectral_embedding
 
 _NEIGHBOURS = 10
+
+
+def take_samples(
+    value: Any, positions: Array, axes: tuple[int, ...], name: str = "An array"
+) -> Any:
+    """Reorder the samples along `axes` of an array, or of each array in a list."""
+    if isinstance(value, list | tuple) and all(getattr(item, "ndim", 0) for item in value):
+        return [take_samples(item, positions, axes, name) for item in value]
+    value = value.tocsr() if is_sparse(value) else np.asarray(value)
+    for axis in axes:
+        if value.shape[axis : axis + 1] != positions.shape:
+            raise ValueError(
+                f"{name} has shape {value.shape}. Its axis {axis} must run over the "
+                f"{len(positions)} samples."
+            )
+        if is_sparse(value) or not value.flags.c_contiguous:
+            value = value[(slice(None),) * axis + (positions,)]
+        else:
+            value = value.take(positions, axis)  # faster, but it would copy other layouts first
+    return value
 
 
 def content_order(views: list[Matrix], precomputed: bool = False) -> Array:

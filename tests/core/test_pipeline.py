@@ -34,6 +34,8 @@ def with_value(value, store=np.asarray):
         ([VIEWS[0] + 1j], {}, "complex"),
         ([np.full((30, 2), "a")], {}, "not numeric"),
         ([VIEWS[0][:, 0]], {}, "2-D"),
+        (np.ones((30, 30, 2)), {}, "Pass a list"),
+        ([np.ma.masked_greater(VIEWS[0], 2)], {}, "masked"),
         ([], {}, "no views"),
         ("data.mat", {}, r"load\(path\)"),
         (VIEWS, {"n_clusters": 0}, "n_clusters=0.*from 1 to 30"),
