@@ -11,8 +11,6 @@ from ..core.validation import check_number
 from .factor import factor_view
 from .precision import rough_precision
 
-_RELAXATION = 1.5
-
 
 def project(X: Matrix, r: int) -> Matrix:
     """Return X on its `r` leading left singular vectors, uncentred; all of X if `r` is 0."""
@@ -93,10 +91,6 @@ def sparse_representation(
                 fit -= Y * top.diagonal()
             top[diagonal] = 0
 
-        if exact and not (affine or outlier):  # over-relax, as there is no other constraint
-            C -= Z
-            C *= 1 - _RELAXATION
-            Lambda2 += C
         np.add(Z, Lambda2, out=C)
         np.clip(C, -1 / mu2, 1 / mu2, out=Lambda2)
         Lambda2[barred] = C[barred]
