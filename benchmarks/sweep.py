@@ -31,7 +31,7 @@ def measure(function):
     [seconds], _ = best_times([function], 1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    if seconds < 2:
+    if seconds < 5:
         [seconds], _ = best_times([function], 1 if seconds > 0.2 else 3)
     return seconds, peak / 1e6
 
@@ -40,6 +40,7 @@ def growth_table(title, columns, rows, small, large):
     """Print a row for each name's calls, the last two of which differ only in N."""
     table_head(title, *columns, "MB", "Exponent")
     for name, calls in rows.items():
+        calls[0]()  # imports
         measured = [measure(call) for call in calls]
         exponent = math.log(measured[-1][0] / measured[-2][0], large / small)
         times = [f"{seconds:.3g}" for seconds, _ in measured]

@@ -134,8 +134,12 @@ class Problem:
             assert solution.embedding is not None and self.n_clusters is not None
             labels = kmeans(solution.embedding, self.n_clusters, np.random.default_rng([seed, 1]))
         # Which of two identical samples comes first is arbitrary, so they share a label.
-        if self.copies is not None and np.isin(labels, labels[self.copies]).all():
-            labels = labels[self.copies]
+        if self.copies is not None:
+            distinct, groups = np.unique(self.copies, return_inverse=True)
+            if np.isin(labels, labels[distinct]).all():
+                labels = labels[self.copies]
+            elif len(distinct) == self.n_clusters:
+                labels = groups
         return self.restore(np.asarray(labels, dtype=np.int64), (0,))
 
     def restore(self, value: Any, axes: tuple[int, ...]) -> Any:

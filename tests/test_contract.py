@@ -92,3 +92,9 @@ def test_graph_methods_take_precomputed_affinities(name):
     views, truth = make_views()
     kernels = [np.exp(-((X[:, None] - X) ** 2).sum(axis=2) / 2) for X in views]
     assert_usable(mv.cluster(kernels, 3, name, precomputed=True), truth)
+
+
+def test_k_distinct_samples_are_the_k_clusters(method):
+    views, _ = make_views(3)
+    truth = np.arange(30) % 3
+    assert same_partition(mv.cluster([X[truth] for X in views], 3, method).labels, truth)

@@ -143,7 +143,7 @@ def check_per_item(value: Any, name: str, count: int) -> Array:
 
 def check_choice(value: Any, name: str, choices: Collection[Any]) -> Any:
     """Return `value` if it is one of `choices`."""
-    if value not in list(choices):
+    if np.size(value) != 1 or value not in list(choices):
         close = get_close_matches(str(value).lower(), [str(choice) for choice in choices], n=1)
         hint = f" Did you mean {close[0]!r}?" if close else ""
         listed = ", ".join(map(str, choices)) or "(none)"

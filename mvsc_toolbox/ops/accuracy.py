@@ -4,6 +4,8 @@ import numpy as np
 
 from ..core.arrays import Array
 
+_SINGLE_FROM = 400
+
 
 def negligible(like: Array) -> float:
     """Return the relative error allowed in one step on arrays of this type.
@@ -24,3 +26,8 @@ def gram_limit(like: Array) -> float:
 def cheapest(factor: Array, influence: float, precision: float) -> Array:
     """Return `factor` in float32 if its product has too little relative `influence` to matter."""
     return factor.astype("float32", copy=False) if influence * 2e-7 < precision else factor
+
+
+def rough_precision(n_samples: int) -> type[np.floating]:
+    """Return the type for a solver that stops far above rounding: float32 where that is faster."""
+    return np.float32 if n_samples >= _SINGLE_FROM else np.float64

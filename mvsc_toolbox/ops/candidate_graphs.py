@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._ext.selection import select_nearest
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import row_norms
 from .directions import for_products
 from .graphs import graph_from_rows, pkn_weights
-from .neighbours import row_blocks
+from .neighbours import row_blocks, strongest_links
 
 DENSE_UP_TO = 3500  # samples for which the similarities are kept and the ridge system is solved
 
@@ -73,7 +72,7 @@ def view_weights(similarities: list[Similarity], count: int) -> tuple[Array, Arr
     probes = slice(0, n, -(-n // _PROBES))
     own = np.arange(n)[probes].copy()
     blocks = [similarity.rows(probes).copy() for similarity in similarities]
-    links = [_strongest(block, count, own)[0] for block in blocks]
+    links = [strongest_links(block, count, own)[0] for block in blocks]
     excess, deviations = np.zeros((n_views, n_views)), np.zeros(n_views)
     for v, block in enumerate(blocks):
         block[np.arange(len(own)), own] = 0
@@ -102,7 +101,7 @@ def candidate_graphs(
     for rows in row_blocks(n, n):
         blocks = [similarity.rows(rows) for similarity in similarities]
         blocks += [_mix(blocks, equal), _mix(blocks, fisher)]
-        found.append([_strongest(block, wide + 1, np.arange(n)[rows]) for block in blocks])
+        found.append([strongest_links(block, wide + 1, np.arange(n)[rows]) for block in blocks])
     *each, joint, weighted = ([np.vstack(part) for part in zip(*links)] for links in zip(*found))
 
     def mean_graph(count: int, weights: Array) -> Matrix:
@@ -120,7 +119,7 @@ def candidate_graphs(
         "weighted per-view near": mean_graph(near, mutual),
     }
     if ridge and n <= DENSE_UP_TO:
-        links = _strongest(_ridge_coefficients(similarities), near + 1, np.arange(n))
+        links = strongest_links(_ridge_coefficients(similarities), near + 1)
         narrow["ridge near"] = _graph(links, near, anywhere)
         narrow["ridge nearest"] = _graph(links, max(near // 2, 2), anywhere)
     bridge = _BRIDGE * graphs["weighted joint wide"]
@@ -139,16 +138,6 @@ def _graph(links: Sequence[Array], count: int, present: Array) -> Matrix:
     weights = pkn_weights(-similarities) * present[:, None] * present[indices]
     graph = graph_from_rows(indices, weights)
     return graph + graph.T
-
-
-def _strongest(block: Array, count: int, own: Array) -> tuple[Array, Array]:
-    """Return the columns and values of each row's largest entries, other than column `own`."""
-    indices = np.empty((len(block), min(count, block.shape[1] - 1)), np.intp)
-    values = np.empty(indices.shape)
-    for rows in row_blocks(*block.shape):
-        part = np.ascontiguousarray(block[rows], dtype=float)
-        select_nearest(part, np.zeros(block.shape[1]), own[rows], indices[rows], values[rows])
-    return indices, values / -2
 
 
 def _ridge_coefficients(similarities: list[Similarity]) -> Array:

@@ -50,13 +50,16 @@ def nearest_neighbours(
     return indices, np.maximum(squared, 0, out=squared)
 
 
-def strongest_links(affinity: Matrix, count: int) -> tuple[Array, Array]:
-    """Return the columns of each row's `count` largest off-diagonal entries, and the entries."""
-    n = affinity.shape[0]
-    indices = np.empty((n, min(count, n - 1)), np.intp)
-    values, own = np.empty(indices.shape), np.arange(n, dtype=np.intp)
-    for rows in row_blocks(n, n):
-        block = np.ascontiguousarray(to_dense(affinity[rows]))
+def strongest_links(affinity: Matrix, count: int, own: Array | None = None) -> tuple[Array, Array]:
+    """Return the columns of each row's `count` largest off-diagonal entries, and the entries.
+
+    For some of the rows of an affinity, `own` gives the column of each one's diagonal entry.
+    """
+    n_rows, n = affinity.shape
+    indices = np.empty((n_rows, min(count, n - 1)), np.intp)
+    values, own = np.empty(indices.shape), np.arange(n, dtype=np.intp) if own is None else own
+    for rows in row_blocks(n_rows, n):
+        block = np.ascontiguousarray(to_dense(affinity[rows]), dtype=float)
         select_nearest(block, np.zeros(n), own[rows], indices[rows], values[rows])
     return indices, values / -2
 

@@ -1,5 +1,8 @@
 """Proximal maps: each returns argmin of tau·penalty(X) + ½‖X − A‖²."""
 
+import numpy as np
+
+from .._ext.graph_rows import project_rows
 from ..core.arrays import Array, namespace
 from .gram import gram_svd
 
@@ -47,9 +50,8 @@ def log_shrink(s: Array, tau: float, gamma: float) -> Array:
     return xp.where(delta >= 0, xp.maximum(root, 0), 0)
 
 
-def project_simplex(rows: Array, total: float = 1.0) -> Array:
-    """Project each row on {x ≥ 0, Σx = total}. Entries of −inf are left out and become 0."""
-    xp = namespace(rows)
-    descending = -xp.sort(-rows, axis=-1)
-    shifts = (xp.cumsum(descending, axis=-1) - total) / xp.arange(1, rows.shape[-1] + 1)
-    return xp.maximum(rows - shifts.max(axis=-1, keepdims=True), 0)
+def project_simplex(rows: Array) -> Array:
+    """Project each row on {x ≥ 0, Σx = 1}."""
+    projected = np.array(rows, dtype=float, order="C")
+    project_rows(np.arange(0, rows.size + 1, rows.shape[1], dtype=np.intp), projected.ravel())
+    return projected

@@ -8,8 +8,8 @@ from ..core.arrays import Array, Matrix, to_dense
 from ..core.loop import Passes
 from ..core.scaling import row_norms
 from ..core.validation import check_number
+from .accuracy import rough_precision
 from .factor import factor_view
-from .precision import rough_precision
 
 
 def project(X: Matrix, r: int) -> Matrix:

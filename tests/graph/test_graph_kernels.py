@@ -21,7 +21,7 @@ def test_edges_project_each_row_over_its_allowed_entries(seed, scale):
     at = edges.rows, edges.columns
     ours = edges.graph(edges.project(values[at], allowed[at])).toarray()
     used = allowed.any(axis=1)
-    expected = project_simplex(np.where(allowed, values, -np.inf)[used])
+    expected = project_simplex(np.where(allowed, values, -1e6)[used])
     np.testing.assert_allclose(ours[used], expected, atol=1e-12)
     assert not ours[~used].any()
     assert np.array_equal(values[at][edges.mirror()], values.T[at])

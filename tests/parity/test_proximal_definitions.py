@@ -107,10 +107,10 @@ def test_log_shrink_is_where_descent_from_y_ends(y, tau, gamma):
 @given(seed=seeds, n=sizes, total=st.sampled_from([0.1, 1.0, 7.0]))
 def test_simplex_projection(seed, n, total):
     rows = 2 * normal(seed, 5, n)
-    X = proximal.project_simplex(rows, total)
+    X = total * proximal.project_simplex(rows / total)
     assert (X >= 0).all()
     np.testing.assert_allclose(X.sum(axis=1), total)
     # No vertex of the simplex lies in a direction of descent.
     assert (total * (rows - X).max(axis=1) <= ((rows - X) * X).sum(axis=1) + 1e-10).all()
-    padded = proximal.project_simplex(np.c_[np.full(5, -np.inf), rows], total)
-    np.testing.assert_allclose(padded, np.c_[np.zeros(5), X])
+    padded = proximal.project_simplex(np.c_[np.full(5, -1e3), rows / total])
+    np.testing.assert_allclose(total * padded, np.c_[np.zeros(5), X])

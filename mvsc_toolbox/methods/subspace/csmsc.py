@@ -9,10 +9,10 @@ from ...core.result import Solution
 from ...core.scaling import row_norms, unit_rows
 from ...core.validation import check_number
 from ...core.views import Views
+from ...ops.accuracy import rough_precision
 from ...ops.eigen import top_eigenpairs
 from ...ops.factor import factor_view, factor_views
 from ...ops.penalty import Penalty
-from ...ops.precision import rough_precision
 from ...ops.proximal import column_scales, svt
 from ...ops.spectral import degree_scales, normalized_affinity
 from ...ops.tensor_solution import summed_affinity
