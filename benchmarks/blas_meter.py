@@ -7,7 +7,7 @@ import numpy as np
 import scipy.linalg
 from timing import best_times
 
-from mvsc_toolbox.ops.self_representation import SelfRepresentation
+from mvsc_toolbox.ops.lowrank.self_representation import SelfRepresentation
 
 spent = {"seconds": 0.0, "flops": 0.0}
 

@@ -3,7 +3,7 @@
 An unfolding is a contiguous buffer of V * R rows of length N. Mode 1 orders the rows by
 (i, v), so that it reads as [Z_1, ..., Z_V]. Any other mode orders them by (v, i), which reads
 as [Z_1; ...; Z_V] (mode 2), as V flattened slices (mode 3), or as the tensor that is rotated
-for the DFT. `ops/array_kernels.py` has the twins, with the formulas.
+for the DFT. `ops/lowrank/array_kernels.py` has the twins, with the formulas.
 """
 
 from cython cimport floating

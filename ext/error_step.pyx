@@ -1,6 +1,6 @@
 """The E-step and the elementwise half of the Z-step, on one view's rank x N coordinates.
 
-`ops/array_kernels.py` has the twins, with the formulas.
+`ops/lowrank/array_kernels.py` has the twins, with the formulas.
 """
 
 from cython cimport floating

@@ -15,9 +15,9 @@ from .core.scaling import SCALINGS, apply_scaling, fit_scaling
 from .core.threads import one_pool
 from .core.validation import check_choice, check_integer, check_views, view_name
 from .core.views import Affinities, Views
-from .ops.kmeans import kmeans
+from .ops.graph.kmeans import kmeans
+from .ops.graph.spectral import spectral_embedding
 from .ops.ordering import content_order, first_copies, neighbour_order, take_samples
-from .ops.spectral import spectral_embedding
 
 VARIANTS = ("corrected", "original")
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..core.arrays import Array, Matrix
 from ..core.scaling import unit_rows
-from ..ops.graphs import graph_from_rows
-from ..ops.neighbours import nearest_neighbours
+from ..ops.graph.graphs import graph_from_rows
+from ..ops.graph.neighbours import nearest_neighbours
 
 NEIGHBOURS = 10
 

@@ -14,7 +14,7 @@ from ..core.threads import one_pool
 from ..core.validation import check_integer, check_labels, check_views
 from ..methods.graph.gbs import GRAPHS, METRICS
 from ..methods.graph.mcgc import released_view_graph
-from ..ops.partitions import per_view
+from ..ops.graph.partitions import per_view
 from ..pipeline import prepare
 from .conventions import switch
 from .graph_helpers import columns_and_count

@@ -14,9 +14,9 @@ from ..core.validation import (
     check_views,
 )
 from ..metrics import evaluate
-from ..ops.factor import factor_view
-from ..ops.kmeans import kmeans
-from ..ops.smooth_representation import gram_laplacian, solve_smooth
+from ..ops.graph.kmeans import kmeans
+from ..ops.linalg.factor import factor_view
+from ..ops.lowrank.smooth_representation import gram_laplacian, solve_smooth
 from ..pipeline import draw_seed, prepare
 from .conventions import dense_matrix, optional
 

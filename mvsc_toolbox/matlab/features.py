@@ -7,8 +7,13 @@ import numpy as np
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import unit_rows
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
-from ..ops.distances import gaussian_kernel, inner_products, median_distance, squared_distances
-from ..ops.eigen import top_eigenpairs
+from ..ops.linalg.distances import (
+    gaussian_kernel,
+    inner_products,
+    median_distance,
+    squared_distances,
+)
+from ..ops.linalg.eigen import top_eigenpairs
 from .conventions import optional, switch
 from .structs import struct_fields
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from ..core.arrays import Array, Matrix
 from ..core.validation import check_integer, check_number, check_views
-from ..ops.distances import squared_distances
-from ..ops.eigen import fix_signs
-from ..ops.graphs import symmetrized
-from ..ops.view_graphs import released_pkn
+from ..ops.graph.graphs import symmetrized
+from ..ops.graph.view_graphs import released_pkn
+from ..ops.linalg.distances import squared_distances
+from ..ops.linalg.eigen import fix_signs
 from .conventions import dense_matrix, optional, switch
 
 

@@ -12,7 +12,7 @@ from ..core.arrays import Array, Matrix
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_labels, check_matrix, check_views
 from ..methods.graph.uomvsc import graph_pairs, unify
-from ..ops.partitions import per_view
+from ..ops.graph.partitions import per_view
 from ..pipeline import draw_seed, prepare
 from .graph_outputs import (
     Cell,

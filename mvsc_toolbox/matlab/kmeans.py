@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array, Matrix, to_dense
 from ..core.scaling import row_norms, unit_rows
 from ..core.validation import check_choice, check_integer, check_matrix
-from ..ops.distances import squared_distances
+from ..ops.linalg.distances import squared_distances
 from ..pipeline import draw_seed
 from .conventions import dense_matrix
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array, to_dense
 from ..core.validation import check_integer, check_labels, check_matrix, check_number
 from ..metrics import evaluate
-from ..ops.sparse_representation import adjacency, keep_largest, project
+from ..ops.lowrank.sparse_representation import adjacency, keep_largest, project
 from ..pipeline import draw_seed, prepare
 from .conventions import dense_matrix
 

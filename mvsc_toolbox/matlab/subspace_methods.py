@@ -13,8 +13,8 @@ from ..core.validation import (
     check_views,
 )
 from ..metrics import evaluate
-from ..ops.factor import factor_view
-from ..ops.low_rank_representation import inexact_alm
+from ..ops.linalg.factor import factor_view
+from ..ops.lowrank.low_rank_representation import inexact_alm
 from ..pipeline import draw_seed, prepare
 from .conventions import FourScores, dense_matrix, optional, run_original, switch
 

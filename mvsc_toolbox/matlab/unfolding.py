@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array, to_dense
 from ..core.validation import check_integer, check_number, check_per_item
-from ..ops.proximal import svt
+from ..ops.lowrank.proximal import svt
 from .conventions import dense_matrix
 
 

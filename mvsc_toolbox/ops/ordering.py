@@ -7,8 +7,8 @@ import numpy as np
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import unit_rows
 from ..core.views import Views
-from .distances import inner_products
-from .spectral import spectral_embedding
+from .graph.spectral import spectral_embedding
+from .linalg.distances import inner_products
 
 _NEIGHBOURS = 10
 

@@ -13,7 +13,7 @@ from sklearn.exceptions import ConvergenceWarning
 from support import make_views, relative_error, same_partition
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.ops.kmeans import kmeans
+from mvsc_toolbox.ops.graph.kmeans import kmeans
 from mvsc_toolbox.ops.ordering import content_order
 
 VIEWS, TRUTH = make_views(30)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, strategies as st
 from scipy import sparse
 
-from mvsc_toolbox.ops.eigen import bottom_eigenpairs, top_eigenpairs
-from mvsc_toolbox.ops.graphs import laplacian, pkn_graph, symmetrized
-from mvsc_toolbox.ops.lanczos import lanczos_bottom
+from mvsc_toolbox.ops.graph.graphs import laplacian, pkn_graph, symmetrized
+from mvsc_toolbox.ops.linalg.eigen import bottom_eigenpairs, top_eigenpairs
+from mvsc_toolbox.ops.linalg.lanczos import lanczos_bottom
 
 
 def assert_bottom(A, values, vectors):

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from support import make_views, real_data, same_partition
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.ops.graphs import pkn_graph
+from mvsc_toolbox.ops.graph.graphs import pkn_graph
 
 pytestmark = pytest.mark.filterwarnings("error")
 

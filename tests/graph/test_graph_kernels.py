@@ -6,9 +6,14 @@ from scipy.sparse import csr_array
 
 from mvsc_toolbox._ext.graph_rows import ascend_labels
 from mvsc_toolbox.methods.scalable.lmvsc import mix_anchors
-from mvsc_toolbox.ops.edges import Edges
-from mvsc_toolbox.ops.partitions import covering_argmax, one_hot, pivoted_labels, scaled_indicator
-from mvsc_toolbox.ops.proximal import project_simplex
+from mvsc_toolbox.ops.graph.edges import Edges
+from mvsc_toolbox.ops.graph.partitions import (
+    covering_argmax,
+    one_hot,
+    pivoted_labels,
+    scaled_indicator,
+)
+from mvsc_toolbox.ops.lowrank.proximal import project_simplex
 
 seeds = st.integers(0, 999)
 

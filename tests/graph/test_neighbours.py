@@ -6,8 +6,8 @@ from hypothesis import given, strategies as st
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
-from mvsc_toolbox.ops.graphs import components, laplacian, pkn_graph
-from mvsc_toolbox.ops.neighbours import nearest_neighbours
+from mvsc_toolbox.ops.graph.graphs import components, laplacian, pkn_graph
+from mvsc_toolbox.ops.graph.neighbours import nearest_neighbours
 
 
 @given(st.integers(1, 40), st.integers(1, 50), st.sampled_from([0.03, 0.6]), st.booleans())

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, strategies as st
 from support import relative_error
 
-from mvsc_toolbox.ops import proximal
-from mvsc_toolbox.ops.fourier import shrink_fourier_slices
+from mvsc_toolbox.ops.lowrank import proximal
+from mvsc_toolbox.ops.lowrank.fourier import shrink_fourier_slices
 
 seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
 taus = st.sampled_from([0.0, 1e-6, 0.3, 1.0, 2.5, 100.0])

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support import make_views, relative_error, same_partition
 
-from mvsc_toolbox.ops import candidate_graphs as candidates
-from mvsc_toolbox.ops.association import association, cohesion, fuse
-from mvsc_toolbox.ops.directions import fit_directions
-from mvsc_toolbox.ops.graphs import pkn_graph
-from mvsc_toolbox.ops.rough_spectral import rough_eigenpairs
+from mvsc_toolbox.ops.graph.graphs import pkn_graph
+from mvsc_toolbox.ops.search import candidate_graphs as candidates
+from mvsc_toolbox.ops.search.association import association, cohesion, fuse
+from mvsc_toolbox.ops.search.directions import fit_directions
+from mvsc_toolbox.ops.search.rough_spectral import rough_eigenpairs
 
 
 def neighbour_graph(n, k, noise):

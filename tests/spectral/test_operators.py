@@ -10,10 +10,10 @@ from sklearn.exceptions import ConvergenceWarning
 from support import relative_error
 
 from mvsc_toolbox.core.views import Views
-from mvsc_toolbox.ops import block_krylov
-from mvsc_toolbox.ops.block_krylov import leading_eigenpairs
-from mvsc_toolbox.ops.distances import gaussian_kernel, median_distance, squared_distances
-from mvsc_toolbox.ops.pca import concatenated_pca
+from mvsc_toolbox.ops.linalg import block_krylov
+from mvsc_toolbox.ops.linalg.block_krylov import leading_eigenpairs
+from mvsc_toolbox.ops.linalg.distances import gaussian_kernel, median_distance, squared_distances
+from mvsc_toolbox.ops.linalg.pca import concatenated_pca
 
 SIZE = 320
 ROTATION = np.linalg.qr(np.random.default_rng(0).standard_normal((SIZE, SIZE)))[0]

@@ -130,7 +130,7 @@ def test_a_constant_view_does_not_set_the_weight_of_rc_msc():
 def test_single_precision_barely_moves_the_affinity(method, monkeypatch):
     views, _ = signed_blobs(90)
     double = mv.cluster(views, 3, method).affinity
-    monkeypatch.setattr("mvsc_toolbox.ops.accuracy._SINGLE_FROM", 0)
+    monkeypatch.setattr("mvsc_toolbox.ops.linalg.accuracy._SINGLE_FROM", 0)
     single = mv.cluster(views, 3, method).affinity
     assert single.dtype == np.float64
     assert 0 < relative_error(single, double) < 1e-3

@@ -8,9 +8,9 @@ from support import make_views, relative_error
 import mvsc_toolbox as mv
 from mvsc_toolbox.core.views import Views
 from mvsc_toolbox.methods.subspace import lmsc
-from mvsc_toolbox.ops.factor import factor_view
-from mvsc_toolbox.ops.markov import dominant_eigenpairs, transition_matrices, walk_affinity
-from mvsc_toolbox.ops.smooth_representation import gram_laplacian, solve_smooth
+from mvsc_toolbox.ops.graph.markov import dominant_eigenpairs, transition_matrices, walk_affinity
+from mvsc_toolbox.ops.linalg.factor import factor_view
+from mvsc_toolbox.ops.lowrank.smooth_representation import gram_laplacian, solve_smooth
 
 seeds = st.integers(0, 2**16)
 

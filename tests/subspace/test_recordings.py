@@ -6,7 +6,7 @@ from support import TOY_CASES, recording, relative_error, toy_case
 
 import mvsc_toolbox as mv
 from mvsc_toolbox.core.views import Views
-from mvsc_toolbox.ops.markov import transition_matrices
+from mvsc_toolbox.ops.graph.markov import transition_matrices
 
 
 @pytest.fixture(params=TOY_CASES)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from mvsc_toolbox.ops import array_kernels
-from mvsc_toolbox.ops.backend import compiled
+from mvsc_toolbox.ops.lowrank import array_kernels
+from mvsc_toolbox.ops.lowrank.backend import compiled
 
 sizes = st.integers(1, 40)
 dtypes = st.sampled_from([np.float64, np.float32])

@@ -12,8 +12,8 @@ from support import ROOT, make_views, relative_error, same_partition
 import mvsc_toolbox as mv
 from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.scaling import unit_rows
-from mvsc_toolbox.ops import array_kernels, self_representation
-from mvsc_toolbox.ops.factor import factor_view
+from mvsc_toolbox.ops.linalg.factor import factor_view
+from mvsc_toolbox.ops.lowrank import array_kernels, self_representation
 
 baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
 shaped = runpy.run_path(str(ROOT / "benchmarks" / "inputs.py"))["shaped"]

@@ -9,10 +9,9 @@ from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.views import Views
-from ...ops.distinct import on_distinct_samples
-from ...ops.eigen import polar
-from ...ops.graphs import EPS
-from ...ops.partitions import (
+from ...ops.graph.distinct import on_distinct_samples
+from ...ops.graph.graphs import EPS
+from ...ops.graph.partitions import (
     check_start,
     check_start_labels,
     consensus_labels,
@@ -21,7 +20,8 @@ from ...ops.partitions import (
     per_view,
     pivoted_labels,
 )
-from ...ops.view_graphs import neighbour_count, view_embeddings
+from ...ops.graph.view_graphs import neighbour_count, view_embeddings
+from ...ops.linalg.eigen import polar
 
 
 @register("awp", "AWP", sparse=True, precomputed=True, sample_params={"Fs": (0,), "y0": (0,)})

@@ -10,18 +10,18 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.distinct import on_distinct_samples
-from ...ops.edges import Edges
-from ...ops.eigen import dominant_eigenpairs, polar
-from ...ops.graphs import EPS
-from ...ops.partitions import (
+from ...ops.graph.distinct import on_distinct_samples
+from ...ops.graph.edges import Edges
+from ...ops.graph.graphs import EPS
+from ...ops.graph.partitions import (
     check_start,
     consensus_labels,
     covering_argmax,
     per_view,
     scaled_indicator,
 )
-from ...ops.view_graphs import neighbour_count, normalized_graphs, view_embeddings
+from ...ops.graph.view_graphs import neighbour_count, normalized_graphs, view_embeddings
+from ...ops.linalg.eigen import dominant_eigenpairs, polar
 
 _PATIENCE = 100  # clipping F is no descent step, so the objective can wander for ever
 

@@ -10,13 +10,13 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_choice
 from ...core.views import Views
-from ...ops.distances import gaussian_kernel, squared_distances
-from ...ops.distinct import on_distinct_samples
-from ...ops.edges import Edges
-from ...ops.graph_fusion import fuse_graphs
-from ...ops.graphs import graph_from_rows
-from ...ops.neighbours import nearest_neighbours, row_blocks
-from ...ops.view_graphs import directed_graphs, neighbour_count, standardized_if
+from ...ops.graph.distinct import on_distinct_samples
+from ...ops.graph.edges import Edges
+from ...ops.graph.graph_fusion import fuse_graphs
+from ...ops.graph.graphs import graph_from_rows
+from ...ops.graph.neighbours import nearest_neighbours, row_blocks
+from ...ops.graph.view_graphs import directed_graphs, neighbour_count, standardized_if
+from ...ops.linalg.distances import gaussian_kernel, squared_distances
 
 GRAPHS = ("complete", "knn")
 METRICS = ("binary", "cosine", "gaussian", "pkn")

@@ -7,11 +7,11 @@ from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.views import Views
-from ...ops.distinct import on_distinct_samples
-from ...ops.edges import Edges
-from ...ops.graph_fusion import Relearn, fuse_graphs
-from ...ops.graphs import graph_from_rows, pkn_weights
-from ...ops.view_graphs import (
+from ...ops.graph.distinct import on_distinct_samples
+from ...ops.graph.edges import Edges
+from ...ops.graph.graph_fusion import Relearn, fuse_graphs
+from ...ops.graph.graphs import graph_from_rows, pkn_weights
+from ...ops.graph.view_graphs import (
     directed_graphs,
     neighbour_count,
     ranked_neighbours,

@@ -11,18 +11,18 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_choice, check_number
 from ...core.views import Views
-from ...ops.block_krylov import leading_eigenpairs
-from ...ops.distinct import on_distinct_samples
-from ...ops.edges import Edges
-from ...ops.graphs import graph_from_rows, pkn_weights, symmetrized
-from ...ops.neighbours import row_blocks
-from ...ops.rank_search import RankSearch
-from ...ops.view_graphs import (
+from ...ops.graph.distinct import on_distinct_samples
+from ...ops.graph.edges import Edges
+from ...ops.graph.graphs import graph_from_rows, pkn_weights, symmetrized
+from ...ops.graph.neighbours import row_blocks
+from ...ops.graph.rank_search import RankSearch
+from ...ops.graph.view_graphs import (
     cluster_eigenvectors,
     directed_graphs,
     neighbour_count,
     ranked_neighbours,
 )
+from ...ops.linalg.block_krylov import leading_eigenpairs
 
 _VIEW_STEPS, _CONSENSUS_STEPS = 30, 50
 

@@ -12,20 +12,20 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.distinct import on_distinct_samples
-from ...ops.eigen import polar
-from ...ops.graphs import EPS, symmetrized
-from ...ops.kmeans import kmeans
-from ...ops.partitions import (
+from ...ops.graph.distinct import on_distinct_samples
+from ...ops.graph.graphs import EPS, symmetrized
+from ...ops.graph.kmeans import kmeans
+from ...ops.graph.partitions import (
     check_start,
     check_start_labels,
     covering_argmax,
     one_hot,
     scaled_indicator,
 )
-from ...ops.spectral import normalized_affinity
-from ...ops.stacking import stacked
-from ...ops.view_graphs import cluster_eigenvectors, directed_graphs, neighbour_count
+from ...ops.graph.spectral import normalized_affinity
+from ...ops.graph.view_graphs import cluster_eigenvectors, directed_graphs, neighbour_count
+from ...ops.linalg.eigen import polar
+from ...ops.linalg.stacking import stacked
 
 
 @register("uomvsc", "UOMvSC", sparse=True, precomputed=True, sample_params={"H0": (0,), "y0": (0,)})

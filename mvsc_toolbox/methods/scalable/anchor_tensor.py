@@ -8,7 +8,13 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
-from ...ops.anchors import (
+from ...ops.graph.kmeans import kmeans
+from ...ops.linalg.eigen import top_eigenpairs
+from ...ops.lowrank.fourier import shrink_fourier_slices, tubal_norm
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.proximal import column_scales, soft
+from ...ops.ordering import first_copies, neighbour_order
+from ...ops.search.anchors import (
     AnchorMap,
     anchor_graph,
     draw_samples,
@@ -16,15 +22,9 @@ from ...ops.anchors import (
     place_anchors,
     predict_from_anchors,
 )
-from ...ops.candidate_graphs import Similarity, neighbour_counts, view_weights
-from ...ops.directions import fit_directions
-from ...ops.eigen import top_eigenpairs
-from ...ops.fourier import shrink_fourier_slices, tubal_norm
-from ...ops.kmeans import kmeans
-from ...ops.ordering import first_copies, neighbour_order
-from ...ops.penalty import Penalty
-from ...ops.proximal import column_scales, soft
-from ...ops.rough_spectral import cluster_centres
+from ...ops.search.candidate_graphs import Similarity, neighbour_counts, view_weights
+from ...ops.search.directions import fit_directions
+from ...ops.search.rough_spectral import cluster_centres
 
 _PILOT = 1000  # samples on which the views are weighed
 

@@ -10,7 +10,9 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_integer
 from ...core.views import Views
-from ...ops.anchors import (
+from ...ops.graph.partitions import one_hot
+from ...ops.ordering import first_copies
+from ...ops.search.anchors import (
     AnchorMap,
     anchor_graph,
     draw_samples,
@@ -18,13 +20,16 @@ from ...ops.anchors import (
     place_anchors,
     predict_from_anchors,
 )
-from ...ops.association import association
-from ...ops.candidate_graphs import Similarity, candidate_graphs
-from ...ops.directions import Directions, fit_directions
-from ...ops.graph_search import Graphs, Verdict, count_evidence, search_graphs
-from ...ops.ordering import first_copies
-from ...ops.partitions import one_hot
-from ...ops.rough_spectral import cluster_centres, indicator, rough_eigenpairs, round_embedding
+from ...ops.search.association import association
+from ...ops.search.candidate_graphs import Similarity, candidate_graphs
+from ...ops.search.directions import Directions, fit_directions
+from ...ops.search.graph_search import Graphs, Verdict, count_evidence, search_graphs
+from ...ops.search.rough_spectral import (
+    cluster_centres,
+    indicator,
+    rough_eigenpairs,
+    round_embedding,
+)
 
 _NEAR, _WIDE = 5, 30  # anchors per sample
 _PILOT, _ANCHORS, _SAMPLES_PER_ANCHOR = 2000, 1000, 30

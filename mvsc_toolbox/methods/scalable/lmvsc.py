@@ -13,11 +13,11 @@ from ...core.scaling import row_norms, unit_rows
 from ...core.threads import single_thread
 from ...core.validation import check_integer, check_matrix, check_number, view_name
 from ...core.views import Views
-from ...ops.eigen import fix_signs, top_eigenpairs
-from ...ops.neighbours import nearest_neighbours, row_blocks
-from ...ops.partitions import per_view
-from ...ops.spectral import degree_scales
-from ...ops.view_graphs import blank_samples
+from ...ops.graph.neighbours import nearest_neighbours, row_blocks
+from ...ops.graph.partitions import per_view
+from ...ops.graph.spectral import degree_scales
+from ...ops.graph.view_graphs import blank_samples
+from ...ops.linalg.eigen import fix_signs, top_eigenpairs
 
 _SAMPLES_PER_ANCHOR = 100
 

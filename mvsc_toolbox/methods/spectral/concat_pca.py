@@ -7,9 +7,9 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_choice, check_integer
 from ...core.views import Views
-from ...ops.distances import gaussian_kernel, squared_distances
-from ...ops.kernels import Kernel
-from ...ops.pca import concatenated_pca
+from ...ops.graph.kernels import Kernel
+from ...ops.linalg.distances import gaussian_kernel, squared_distances
+from ...ops.linalg.pca import concatenated_pca
 
 
 @register("concat_pca", "FeatConcatePCA", dense_arrays=(0, 4), sparse=True)

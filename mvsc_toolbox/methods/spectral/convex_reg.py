@@ -10,9 +10,9 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_labels, check_number
 from ...core.views import Views
-from ...ops.block_krylov import leading_eigenpairs
-from ...ops.kernels import view_kernels
-from ...ops.spectral import normalized_affinity
+from ...ops.graph.kernels import view_kernels
+from ...ops.graph.spectral import normalized_affinity
+from ...ops.linalg.block_krylov import leading_eigenpairs
 
 
 @register(

@@ -11,8 +11,8 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_integer, check_per_item
 from ...core.views import Views
-from ...ops.eigen import fix_signs, top_eigenpairs
-from ...ops.kernels import view_kernels
+from ...ops.graph.kernels import view_kernels
+from ...ops.linalg.eigen import fix_signs, top_eigenpairs
 
 
 @register("coreg_centroid", "Co-Reg (centroid)", dense_arrays=(1, 4), sparse=True, precomputed=True)

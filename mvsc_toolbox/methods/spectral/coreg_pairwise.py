@@ -10,7 +10,7 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
-from ...ops.kernels import view_kernels
+from ...ops.graph.kernels import view_kernels
 
 
 @register("coreg_pairwise", "Co-Reg (pairwise)", dense_arrays=(1, 4), sparse=True, precomputed=True)

@@ -11,9 +11,9 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_integer
 from ...core.views import Views
-from ...ops.eigen import fix_signs, top_eigenpairs
-from ...ops.kernels import Kernel, eigenvector_count, informative, view_kernels
-from ...ops.spectral import degree_scales
+from ...ops.graph.kernels import Kernel, eigenvector_count, informative, view_kernels
+from ...ops.graph.spectral import degree_scales
+from ...ops.linalg.eigen import fix_signs, top_eigenpairs
 
 
 @register("cotrain", "Co-Training", dense_arrays=(1, 4), sparse=True, precomputed=True)

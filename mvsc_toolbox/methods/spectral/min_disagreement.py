@@ -9,9 +9,9 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.views import Views
-from ...ops.block_krylov import leading_eigenpairs
-from ...ops.kernels import informative, view_kernels
-from ...ops.spectral import degree_scales
+from ...ops.graph.kernels import informative, view_kernels
+from ...ops.graph.spectral import degree_scales
+from ...ops.linalg.block_krylov import leading_eigenpairs
 
 
 @register(

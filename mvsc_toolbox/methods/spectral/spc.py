@@ -7,7 +7,7 @@ from ...core.result import Solution
 from ...core.scaling import unit_rows
 from ...core.validation import check_integer
 from ...core.views import Views
-from ...ops.kernels import Kernel, view_kernels
+from ...ops.graph.kernels import Kernel, view_kernels
 
 
 @register("spc", "SPC", dense_arrays=(1, 4), sparse=True, precomputed=True)

@@ -9,13 +9,13 @@ from ...core.result import Solution
 from ...core.scaling import row_norms, unit_rows
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.accuracy import rough_precision
-from ...ops.eigen import top_eigenpairs
-from ...ops.factor import factor_view, factor_views
-from ...ops.penalty import Penalty
-from ...ops.proximal import column_scales, svt
-from ...ops.spectral import degree_scales, normalized_affinity
-from ...ops.tensor_solution import summed_affinity
+from ...ops.graph.spectral import degree_scales, normalized_affinity
+from ...ops.linalg.accuracy import rough_precision
+from ...ops.linalg.eigen import top_eigenpairs
+from ...ops.linalg.factor import factor_view, factor_views
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.proximal import column_scales, svt
+from ...ops.lowrank.tensor_solution import summed_affinity
 
 
 @register("csmsc", "CSMSC", dense_arrays=(17, 6), sparse=True, original_normalize="unit")

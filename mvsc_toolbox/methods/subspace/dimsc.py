@@ -11,10 +11,10 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number, check_per_item
 from ...core.views import Views
-from ...ops.factor import factor_views
-from ...ops.signal_edge import signal_edge
-from ...ops.smooth_representation import gram_laplacian, solve_smooth
-from ...ops.tensor_solution import summed_affinity
+from ...ops.linalg.factor import factor_views
+from ...ops.linalg.signal_edge import signal_edge
+from ...ops.lowrank.smooth_representation import gram_laplacian, solve_smooth
+from ...ops.lowrank.tensor_solution import summed_affinity
 
 
 @register("dimsc", "DiMSC", dense_arrays=(4, 6), sparse=True)

@@ -9,15 +9,15 @@ from ...core.result import Solution
 from ...core.scaling import row_norms
 from ...core.validation import check_integer, check_matrix, check_number
 from ...core.views import Views
-from ...ops.eigen import polar
-from ...ops.factor import Factor
-from ...ops.gram import gram_svd
-from ...ops.penalty import Penalty
-from ...ops.proximal import column_scales, svt
-from ...ops.self_representation import max_row_sum
-from ...ops.signal_edge import error_weight, signal_rank
-from ...ops.stacking import factor_stacked
-from ...ops.tensor_solution import summed_affinity
+from ...ops.linalg.eigen import polar
+from ...ops.linalg.factor import Factor
+from ...ops.linalg.gram import gram_svd
+from ...ops.linalg.signal_edge import error_weight, signal_rank
+from ...ops.linalg.stacking import factor_stacked
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.proximal import column_scales, svt
+from ...ops.lowrank.self_representation import max_row_sum
+from ...ops.lowrank.tensor_solution import summed_affinity
 
 
 @register(

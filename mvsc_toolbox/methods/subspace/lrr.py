@@ -3,8 +3,8 @@
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.views import Views
-from ...ops.factor import factor_views
-from ...ops.low_rank_representation import represent_views
+from ...ops.linalg.factor import factor_views
+from ...ops.lowrank.low_rank_representation import represent_views
 
 
 @register("lrr", "LRR", dense_arrays=(4, 11), sparse=True)

@@ -6,9 +6,9 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_integer
 from ...core.views import Views
-from ...ops.factor import factor_view
-from ...ops.low_rank_representation import represent_views
-from ...ops.pca import concatenated_pca
+from ...ops.linalg.factor import factor_view
+from ...ops.linalg.pca import concatenated_pca
+from ...ops.lowrank.low_rank_representation import represent_views
 
 
 @register("pca_lrr", "PCA+LRR", dense_arrays=(0, 7), sparse=True, original_normalize="unit")

@@ -8,13 +8,13 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
-from ...ops.eigen import polar
-from ...ops.factor import Factor, factor_views
-from ...ops.penalty import Penalty
-from ...ops.proximal import soft
-from ...ops.signal_edge import error_weight, signal_rank
-from ...ops.tensor_solution import summed_affinity
-from ...ops.weighted_shrinkage import shrink_weighted_columns
+from ...ops.linalg.eigen import polar
+from ...ops.linalg.factor import Factor, factor_views
+from ...ops.linalg.signal_edge import error_weight, signal_rank
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.proximal import soft
+from ...ops.lowrank.tensor_solution import summed_affinity
+from ...ops.lowrank.weighted_shrinkage import shrink_weighted_columns
 
 
 @register("rc_msc", "RC-MSC", dense_arrays=(11, 2), sparse=True, original_normalize="unit")

@@ -10,9 +10,9 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.markov import transition_matrices, walk_solution
-from ...ops.penalty import Penalty
-from ...ops.shared_walk import shared_walk, starting_errors
+from ...ops.graph.markov import transition_matrices, walk_solution
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.shared_walk import shared_walk, starting_errors
 
 
 @register(

@@ -9,9 +9,14 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_choice, check_integer, check_number
 from ...core.views import Views
+from ...ops.linalg.stacking import stacked
+from ...ops.lowrank.sparse_representation import (
+    adjacency,
+    keep_largest,
+    project,
+    sparse_representation,
+)
 from ...ops.ordering import first_copies
-from ...ops.sparse_representation import adjacency, keep_largest, project, sparse_representation
-from ...ops.stacking import stacked
 
 
 @register("ssc", "SSC", dense_arrays=(1, 8), sparse=True)

@@ -9,11 +9,11 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number, check_per_item
 from ...core.views import Views
-from ...ops.penalty import Penalty
-from ...ops.proximal import svt
-from ...ops.self_representation import SelfRepresentation, max_entry, max_row_sum
-from ...ops.tensor_copy import TensorCopy
-from ...ops.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.proximal import svt
+from ...ops.lowrank.self_representation import SelfRepresentation, max_entry, max_row_sum
+from ...ops.lowrank.tensor_copy import TensorCopy
+from ...ops.lowrank.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
 
 
 @register("lt_msc", "LT-MSC", **TENSOR_TRAITS)

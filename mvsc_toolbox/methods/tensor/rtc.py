@@ -12,8 +12,8 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_integer, check_number, check_per_item, view_name
 from ...core.views import Views
-from ...ops.eigen import polar, top_eigenpairs
-from ...ops.factor import factor_view
+from ...ops.linalg.eigen import polar, top_eigenpairs
+from ...ops.linalg.factor import factor_view
 
 _VALUES_PER_CLUSTER = 4
 _SMALLEST_SIDE = 8

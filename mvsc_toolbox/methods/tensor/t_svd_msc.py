@@ -6,7 +6,7 @@ from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.views import Views
-from ...ops.tubal_model import TUBAL_TRAITS, solve_tubal_model
+from ...ops.lowrank.tubal_model import TUBAL_TRAITS, solve_tubal_model
 
 
 @register("t_svd_msc", "t-SVD-MSC", **TUBAL_TRAITS)

@@ -9,15 +9,15 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.distances import squared_distances
-from ...ops.diversity import DiverseZStep
-from ...ops.eigen import bottom_eigenpairs
-from ...ops.fourier import shrink_fourier_slices
-from ...ops.penalty import Penalty
-from ...ops.proximal import log_shrink
-from ...ops.self_representation import SelfRepresentation, max_entry
-from ...ops.tensor_copy import TensorCopy
-from ...ops.tensor_solution import (
+from ...ops.linalg.distances import squared_distances
+from ...ops.linalg.eigen import bottom_eigenpairs
+from ...ops.lowrank.diversity import DiverseZStep
+from ...ops.lowrank.fourier import shrink_fourier_slices
+from ...ops.lowrank.penalty import Penalty
+from ...ops.lowrank.proximal import log_shrink
+from ...ops.lowrank.self_representation import SelfRepresentation, max_entry
+from ...ops.lowrank.tensor_copy import TensorCopy
+from ...ops.lowrank.tensor_solution import (
     TENSOR_TRAITS,
     stopping_tolerance,
     summed_affinity,

@@ -9,7 +9,7 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_per_item
 from ...core.views import Views
-from ...ops.tubal_model import TUBAL_TRAITS, solve_tubal_model
+from ...ops.lowrank.tubal_model import TUBAL_TRAITS, solve_tubal_model
 
 
 @register("wtnnm", "WTNNM", **TUBAL_TRAITS)

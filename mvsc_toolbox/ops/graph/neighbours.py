@@ -1,0 +1,80 @@
+"""Exact nearest neighbours, found in blocks so that no large N x N array is formed."""
+
+import numpy as np
+
+from ..._ext.selection import select_nearest
+from ...core.arrays import Array, Matrix, is_sparse, to_dense
+
+_BLOCK_ENTRIES = 2**21
+_FEWEST_ROWS = 64  # a thinner block starves the matrix product
+_DENSE_FROM = 0.08  # the share of non-zeros from which BLAS beats a sparse product
+
+
+def nearest_neighbours(
+    X: Matrix, count: int, queries: Matrix | None = None, *, skipped: Array | None = None
+) -> tuple[Array, Array]:
+    """Find the rows of `X` nearest to each query, in Euclidean distance.
+
+    Parameters
+    ----------
+    X : (N, d) matrix
+        The reference samples, dense or sparse.
+    count : int
+        How many to find; fewer are returned if there are not so many.
+    queries : (n, d) matrix, optional
+        By default each row of `X`, which is then not its own neighbour.
+    skipped : (n,) array, optional
+        For each query, a row of `X` that it must not be given, or −1.
+
+    Returns
+    -------
+    indices, squared : (n, count) arrays
+        Rows of `X`, nearest first with ties in row order, and their squared distances.
+    """
+    X = _fastest_storage(X)
+    if queries is None:
+        queries, skipped = X, np.arange(X.shape[0])
+    queries = _fastest_storage(queries)
+    n = queries.shape[0]
+    count = min(count, X.shape[0] - (skipped is not None))
+    skipped = np.full(n, -1, np.intp) if skipped is None else skipped.astype(np.intp)
+    offsets = _squared_lengths(X)
+    columns = X.T.tocsr() if is_sparse(X) else X.T
+    indices, squared = np.empty((n, count), np.intp), np.empty((n, count))
+    for rows in row_blocks(n, X.shape[0]):
+        products = np.ascontiguousarray(to_dense(queries[rows] @ columns), dtype=np.float64)
+        select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
+    squared += _squared_lengths(queries)[:, None]
+    if not np.isfinite(squared).all():
+        raise ValueError("The squared distances overflow. Scale the features down.")
+    return indices, np.maximum(squared, 0, out=squared)
+
+
+def strongest_links(affinity: Matrix, count: int, own: Array | None = None) -> tuple[Array, Array]:
+    """Return the columns of each row's `count` largest off-diagonal entries, and the entries.
+
+    For some of the rows of an affinity, `own` gives the column of each one's diagonal entry.
+    """
+    n_rows, n = affinity.shape
+    indices = np.empty((n_rows, min(count, n - 1)), np.intp)
+    values, own = np.empty(indices.shape), np.arange(n, dtype=np.intp) if own is None else own
+    for rows in row_blocks(n_rows, n):
+        block = np.ascontiguousarray(to_dense(affinity[rows]), dtype=float)
+        select_nearest(block, np.zeros(n), own[rows], indices[rows], values[rows])
+    return indices, values / -2
+
+
+def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
+    """Split the rows of a matrix into blocks that are small enough to hold densely."""
+    step = max(_FEWEST_ROWS, _BLOCK_ENTRIES // n_columns)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
+
+
+def _fastest_storage(X: Matrix) -> Matrix:
+    return X.toarray() if is_sparse(X) and X.nnz > _DENSE_FROM * X.shape[0] * X.shape[1] else X
+
+
+def _squared_lengths(X: Matrix) -> Array:
+    """Sum the squares without a root, so that whole-number features give exact ties."""
+    sums = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
+    return np.asarray(sums, dtype=np.float64).ravel()

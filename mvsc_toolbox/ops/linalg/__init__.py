@@ -1,0 +1,1 @@
+"""Factorisations, eigensolvers and distances."""

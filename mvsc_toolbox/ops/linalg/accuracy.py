@@ -1,0 +1,33 @@
+"""How much error a shortcut may add."""
+
+import numpy as np
+
+from ...core.arrays import Array
+
+_SINGLE_FROM = 400
+
+
+def negligible(like: Array) -> float:
+    """Return the relative error allowed in one step on arrays of this type.
+
+    In float64 it is about 1e-10, so that whole runs stay well within the 1e-8 of parity.
+    """
+    return float(np.finfo(like.dtype).eps) ** 0.64
+
+
+def gram_limit(like: Array) -> float:
+    """Return the share of the largest singular value below which a Gram matrix blurs the rest.
+
+    Squaring moves a value s by eps·largest²/s, which must stay negligible beside the largest.
+    """
+    return float(np.finfo(like.dtype).eps) / negligible(like)
+
+
+def cheapest(factor: Array, influence: float, precision: float) -> Array:
+    """Return `factor` in float32 if its product has too little relative `influence` to matter."""
+    return factor.astype("float32", copy=False) if influence * 2e-7 < precision else factor
+
+
+def rough_precision(n_samples: int) -> type[np.floating]:
+    """Return the type for a solver that stops far above rounding: float32 where that is faster."""
+    return np.float32 if n_samples >= _SINGLE_FROM else np.float64

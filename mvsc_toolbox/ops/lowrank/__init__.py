@@ -1,0 +1,1 @@
+"""Proximal maps and the steps of the self-representation and tensor solvers."""

@@ -1,0 +1,87 @@
+"""The Z-step with an HSIC term that pushes the views' representations apart."""
+
+from ...core.arrays import Array, namespace
+from ..linalg.accuracy import cheapest
+from .self_representation import SelfRepresentation
+
+_FASTER_THAN_EIGH = 0.2  # the ratio of terms up to which the series wins
+
+
+class DiverseZStep:
+    """Solve (ρI + μXᵀX) Z_v + β Z_v K = Xᵀ(μ(X − E) + Y) + ρM, with K = Σ_{u≠v} H Z_uᵀZ_u H.
+
+    In a complete basis Q of eigenvectors of XᵀX the left factor is diagonal, and K is unchanged.
+    The solution is the plain Z-step plus a correction, which fades as ρ grows.
+    """
+
+    def __init__(self, data: SelfRepresentation, beta: float) -> None:
+        self.data, self.beta = data, beta
+        V, _, N = data.shape
+        self.bases = [_completed(Qt) for Qt in data.Qt]
+        self.grams = [data.zeros((N, N)) for _ in range(V)]  # H Z_vᵀZ_v H
+        self.bounds = [0.0] * V  # on their eigenvalues
+
+    def __call__(self, v: int, M: Array, Z: Array, mu: float, rho: float) -> None:
+        """Set Z to view v's solution, and update its residual."""
+        data, xp = self.data, self.data.xp
+        s, rank = data.s[v][:, None], len(data.s[v])
+        rotated = self.bases[v] @ M
+        xp.multiply(s, data.Qt[v], out=data.R[v])  # the step is taken from Z = 0
+        rotated[:rank] += data.correction(v, rotated[:rank].copy(), mu, rho)
+
+        weights = xp.full((len(Z), 1), self.beta / rho, Z.dtype)
+        weights[:rank] /= 1 + mu / rho * s * s
+        others = [u for u in range(len(self.grams)) if u != v]
+        K = sum((self.grams[u] for u in others[1:]), self.grams[others[0]])
+        ratio = float(weights.max()) * sum(self.bounds[u] for u in others)
+        correction = _correction(rotated, weights, K, ratio, data.precision)
+        rotated += correction
+        data.R[v] -= s * correction[:rank]
+        xp.matmul(self.bases[v].T, rotated, out=Z)
+
+        rotated -= rotated.mean(axis=1, keepdims=True)
+        influence = ratio + self.beta / rho * max(self.bounds[v], 1)  # on the other views' steps
+        centred = cheapest(rotated, influence, data.precision)
+        self.grams[v] = gram = centred.T @ centred
+        self.bounds[v] = _largest_eigenvalue(gram)
+
+
+def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision: float) -> Array:
+    """Solve D + weights·((plain + D) K) = 0, where `ratio` is about the norm of that operator."""
+    xp = namespace(plain)
+    if ratio < _FASTER_THAN_EIGH:
+        scale = float(xp.linalg.norm(plain)) or 1.0
+        term, total, size, opposite = plain, None, 1.0, -weights
+        while True:
+            term = cheapest(term, size * ratio, precision)
+            K = K.astype(term.dtype, copy=False)
+            term = term @ K
+            term *= opposite.astype(term.dtype)
+            total = term if total is None else xp.add(total, term, out=total)
+            previous, size = size, float(xp.linalg.norm(term)) / scale
+            if size * ratio <= precision / 20:  # the passes add their errors up
+                return total
+            if size > previous / 2:  # the estimate of the ratio was too low
+                break
+    values, vectors = xp.linalg.eigh(K.astype(plain.dtype, copy=False))
+    damping = weights * values
+    return ((plain @ vectors) * (-damping / (1 + damping))) @ vectors.T
+
+
+def _largest_eigenvalue(gram: Array) -> float:
+    """Estimate it by a few power steps from the column with the largest diagonal entry."""
+    xp = namespace(gram)
+    vector, length = gram[int(gram.diagonal().argmax())], 0.0
+    for _ in range(4):
+        if not (length := float(xp.linalg.norm(vector))):
+            break
+        vector = gram @ (vector / length)
+    return 1.2 * length
+
+
+def _completed(Qt: Array) -> Array:
+    """Extend orthonormal rows to a square orthogonal matrix."""
+    xp, (rank, n) = namespace(Qt), Qt.shape
+    if rank == n:
+        return Qt
+    return xp.concatenate([Qt, xp.linalg.qr(Qt.T, mode="complete")[0][:, rank:].T])

@@ -1,0 +1,57 @@
+"""Proximal maps: each returns argmin of tau·penalty(X) + ½‖X − A‖²."""
+
+import numpy as np
+
+from ..._ext.graph_rows import project_rows
+from ...core.arrays import Array, namespace
+from ..linalg.gram import gram_svd
+
+
+def soft(A: Array, tau: float | Array) -> Array:
+    """Shrink each entry towards 0 (the ℓ1 norm)."""
+    return A - namespace(A).clip(A, -tau, tau)
+
+
+def column_scales(norms: Array, tau: float) -> Array:
+    """Return max(1 − tau/norm, 0) for each norm."""
+    xp = namespace(norms)
+    return xp.maximum(norms - tau, 0) / xp.where(norms > 0, norms, 1)
+
+
+def shrink_columns(A: Array, tau: float) -> Array:
+    """Shorten each column by `tau` (the ℓ2,1 norm)."""
+    xp = namespace(A)
+    return A * column_scales(xp.sqrt(xp.einsum("ij,ij->j", A, A)), tau)
+
+
+def svt(A: Array, tau: float, out: Array | None = None) -> Array:
+    """Lower each singular value by `tau` (the nuclear norm), through the smaller Gram matrix."""
+    xp = namespace(A)
+    if out is None:
+        out = xp.empty(A.shape, A.dtype)
+    if xp.linalg.norm(A) <= tau:
+        out[...] = 0
+        return out
+    wide = A.shape[0] <= A.shape[1]
+    half, s = gram_svd(A if wide else A.T, above=tau)
+    half *= xp.sqrt(column_scales(s, tau))
+    if half.shape[1] * (4 * max(A.shape) - len(half)) < 2 * A.size:  # two thin products are cheaper
+        factors = (half, half.T @ A) if wide else (A @ half, half.T)
+    else:
+        factors = (half @ half.T, A) if wide else (A, half @ half.T)
+    return xp.matmul(*factors, out=out)
+
+
+def log_shrink(s: Array, tau: float, gamma: float) -> Array:
+    """Return the larger stationary point for the penalty log(1 + γx)/γ, or 0 if there is none."""
+    xp = namespace(s)
+    delta = (s + 1 / gamma) ** 2 - 4 * tau / gamma
+    root = (s - 1 / gamma + xp.sqrt(xp.maximum(delta, 0))) / 2
+    return xp.where(delta >= 0, xp.maximum(root, 0), 0)
+
+
+def project_simplex(rows: Array) -> Array:
+    """Project each row on {x ≥ 0, Σx = 1}."""
+    projected = np.array(rows, dtype=float, order="C")
+    project_rows(np.arange(0, rows.size + 1, rows.shape[1], dtype=np.intp), projected.ravel())
+    return projected

@@ -1,0 +1,161 @@
+"""The constraint X_v = X_v Z_v + E_v with an ℓ2,1 error, shared by the tensor methods.
+
+E and its multiplier Y never leave the column space of X = U diag(s) Qᵀ, so everything here is
+held as rank x N coordinates in the basis U. Only stopping norms need the original features.
+"""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from ...core.arrays import Array, device_namespace, to_host
+from ...core.views import Views
+from ..linalg.accuracy import cheapest, negligible
+from ..linalg.factor import Factor, factor_views
+from .backend import kernels_for
+from .proximal import column_scales
+
+Norm = Callable[[Array], float]
+
+
+def max_entry(A: Array) -> float:
+    """Return the largest absolute entry."""
+    return float(abs(A).max())
+
+
+def max_row_sum(A: Array) -> float:
+    """Return the largest absolute row sum, MATLAB's ``norm(A, inf)``."""
+    return float(abs(A).sum(axis=-1).max())
+
+
+class SelfRepresentation:
+    """The errors E_v, multipliers Y_v and residuals R_v = X_v − X_v Z_v of all views.
+
+    Parameters
+    ----------
+    views : Views
+    compress : bool
+        Hold each Z_v as coordinates in a basis of the views' joint row space, if that is small.
+        This is exact where the other steps keep the columns of Z in that space.
+
+    Attributes
+    ----------
+    shape : (V, R, N)
+        The shape of the stack Z; R is N unless it is compressed.
+    precision : float
+        The relative error that a shortcut may add to Z in this pass, without Z or E feeling it.
+    spare : array of that shape
+        Room that the tensor copies use in turn.
+    """
+
+    def __init__(self, views: Views, *, compress: bool = False) -> None:
+        self.xp = xp = device_namespace(views.device)
+        self.dtype = views.dtype
+        self.kernels = kernels_for(xp)
+        self.factors: list[Factor] = views.cached(factor_views)
+        self.Qt = [self.array(factor.Q.T) for factor in self.factors]
+        self.s = [self.array(factor.s) for factor in self.factors]
+        V, N = len(views), views.n_samples
+        self.basis, self._rotations = None, self.Qt
+        if compress and 0 < sum(map(len, self.s)) < 0.9 * N:
+            self.basis = xp.linalg.qr(xp.concatenate(self.Qt).T)[0]
+            self._rotations = [Qt @ self.basis for Qt in self.Qt]
+        self.shape = (V, N if self.basis is None else self.basis.shape[1], N)
+        self.E, self.Y = ([self.zeros(Qt.shape) for Qt in self.Qt] for _ in range(2))
+        self.R = [s[:, None] * Qt for s, Qt in zip(self.s, self.Qt)]
+        self.spare = self.zeros(self.shape)
+        self.precision = self._loosest = negligible(self.spare)
+        # ‖XZ‖ is at most about this, so an error in Z weighs on a smaller E in proportion.
+        self._reach = max(f.s.max(initial=0) for f in self.factors) * sum(map(len, self.s)) ** 0.5
+        self._squares, self._gap_squares = self.zeros((V, N)), self.zeros((V, N))
+
+    def array(self, values: Array) -> Array:
+        """Return `values` contiguous, on this problem's device and in its precision."""
+        return self.xp.ascontiguousarray(self.xp.asarray(values, dtype=self.dtype))
+
+    def zeros(self, shape: tuple[int, ...]) -> Array:
+        """Return zeros on this problem's device and in its precision."""
+        return self.xp.zeros(shape, dtype=self.dtype)
+
+    def z_step(self, v: int, M: Array, Z: Array, mu: float, rho: float) -> None:
+        """Set Z to the minimiser of μ‖X_v − X_v Z − E_v + Y_v/μ‖² + ρ‖Z − M‖², and update R_v."""
+        norm = self.xp.linalg.norm
+        size = float(norm(Z))
+        change = self.xp.subtract(M, Z, out=Z)
+        change = cheapest(change, float(norm(change)) / size if size else 1, self.precision)
+        rotation = self._rotations[v].astype(change.dtype, copy=False)
+        D = self.correction(v, rotation @ change, mu, rho)
+        self.xp.add(M, self.xp.matmul(rotation.T, D, out=change), out=Z)
+
+    def correction(self, v: int, P: Array, mu: float, rho: float) -> Array:
+        """Overwrite P = Qᵀ(M − Z) with Qᵀ(next Z − M) as in `z_step`, and update R_v."""
+        self.kernels.z_correction(P, self.s[v], self.E[v], self.Y[v], self.R[v], mu, rho)
+        return P
+
+    def e_step(self, weight: float, mu: float) -> None:
+        """Shrink the columns of the stacked R + Y/μ by weight/μ into E, and update every Y_v."""
+        every = range(self.shape[0])
+        self._measure(every, mu)
+        self._shrink(every, weight, mu, update=every)
+
+    def interleaved_steps(self, M: Array, Z: Array, weight: float, mu: float, rho: float) -> None:
+        """Take the Z-step, the stacked E-step and the Y update for each view in turn."""
+        V = self.shape[0]
+        self._measure(range(1, V), mu)
+        for v in range(V):
+            self.z_step(v, M[v], Z[v], mu, rho)
+            self._measure([v] if v == 0 else [v - 1, v], mu)
+            # Until the last view, only this error and the next are read before they are replaced.
+            self._shrink([v, v + 1] if v < V - 1 else range(V), weight, mu, update=[v])
+
+    def _measure(self, views: Iterable[int], mu: float) -> None:
+        for v in views:
+            self.kernels.shifted_squares(self.R[v], self.Y[v], mu, self._squares[v])
+
+    def _shrink(
+        self, views: Iterable[int], weight: float, mu: float, update: Iterable[int]
+    ) -> None:
+        lengths = self.xp.sqrt(self._squares.sum(axis=0))
+        scales = column_scales(lengths, weight / mu)
+        if size := float(self.xp.linalg.norm(lengths * scales)):
+            self.precision = self._loosest * min(1, 100 * size / self._reach)
+        for v in views:
+            self.kernels.e_step(
+                self.R[v], self.Y[v], self.E[v], scales, mu, v in update, self._gap_squares[v]
+            )
+
+    def longest_gap(self) -> float:
+        """Return the largest length of a column of any X_v − X_v Z_v − E_v."""
+        return float(self._gap_squares.max()) ** 0.5
+
+    def gap(self, v: int) -> Array:
+        """Return X_v − X_v Z_v − E_v in the original features (d x N)."""
+        return self.factors[v].expand(to_host(self.R[v] - self.E[v]))
+
+    def is_within(self, tol: float, norm: Norm) -> bool:
+        """Tell whether `norm` of every `gap` is at most `tol`, expanding as little as possible."""
+        undecided = []
+        for v, factor in enumerate(self.factors):
+            lengths = self.xp.sqrt(self._gap_squares[v])
+            if norm(lengths) <= tol:  # no entry exceeds the length of its column
+                continue
+            # One row bounds either norm from below: take the longest column's worst.
+            j = int(lengths.argmax())
+            worst = abs(factor.expand(to_host(self.R[v][:, [j]] - self.E[v][:, [j]]))).argmax()
+            if norm(self.array(factor.left_row(int(worst))) @ (self.R[v] - self.E[v])) > tol:
+                return False
+            undecided.append(v)
+        return all(norm(self.gap(v)) <= tol for v in undecided)
+
+    def expand(self, stack: Array) -> Array:
+        """Return a stack of `shape` as V x N x N."""
+        return stack if self.basis is None else self.basis @ stack
+
+    def stacked_error(self) -> Array:
+        """Return [E_1; …; E_V] in the original features."""
+        ends = np.cumsum([factor.view.shape[1] for factor in self.factors])
+        E = np.zeros((ends[-1], self.shape[2]))
+        for factor, error, block in zip(self.factors, self.E, np.split(E, ends[:-1])):
+            if error.any():
+                factor.expand(to_host(error), out=block)
+        return E

@@ -1,0 +1,72 @@
+"""A low-rank copy G of the stack Z, tied to it by the constraint P_m z = g."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...core.arrays import Array
+from .array_kernels import fold
+from .self_representation import Norm, SelfRepresentation
+
+# shrinker(A, out=G) writes the shrunk form of A into G.
+Shrinker = Callable[..., Any]
+
+
+class TensorCopy:
+    """One copy's multiplier, with the steps that alignment ties together.
+
+    G lives in ``data.spare``, so it lasts only until the next copy's turn.
+
+    Parameters
+    ----------
+    data : SelfRepresentation
+        Gives the shape, device and precision.
+    mode : {0, 1, 2, 3}
+        The unfolding that is shrunk; 0 is the V x R x N stack itself.
+    """
+
+    def __init__(self, data: SelfRepresentation, mode: int) -> None:
+        V, R, N = data.shape
+        self.data, self.mode = data, mode
+        self.shape = [(V, R, N), (R, V * N), (V * R, N), (V, R * N)][mode]
+        self.G, self.multiplier = data.spare.reshape(-1), data.zeros((V * R * N,))
+        self.largest_gap = 0.0
+
+    def shrink(self, Z: Array, mu: float, shrinker: Shrinker) -> Any:
+        """Set G by shrinking P_m z + multiplier/μ. `update` must follow."""
+        self.data.kernels.unfold_shifted(Z, self.multiplier, self.mode, mu)
+        return shrinker(self.multiplier.reshape(self.shape), out=self.G.reshape(self.shape))
+
+    def update(
+        self, Z: Array, mu: float, M: Array, weights: tuple[float, float], *, add: bool = False
+    ) -> None:
+        """Update the multiplier α; for `weights` (a, b), put a·G − b·α in the next target M."""
+        self.largest_gap = self.data.kernels.fold_update(
+            Z, self.multiplier, self.G, M, self.mode, mu, add, *weights
+        )
+
+    def has_settled(self, Z: Array, tau: float) -> bool:
+        """Tell whether the last update, at threshold `tau`, moved the multiplier negligibly.
+
+        It may rest by chance in an early pass, so the most that it could move must be small too.
+        """
+        norm = self.data.xp.linalg.norm
+        allowed = self.data.precision * float(norm(Z))
+        if tau * Z.shape[2] ** 0.5 > 100 * allowed:
+            return False
+        return bool(norm(Z - fold(self.G, Z.shape, self.mode)) < allowed)
+
+    def hold(self, M: Array, weight: float) -> None:
+        """Set M to `weight` times the multiplier, which stays as it is."""
+        self.data.xp.multiply(fold(self.multiplier, M.shape, self.mode), weight, out=M)
+
+    def gap(self, Z: Array, v: int) -> Array:
+        """Return Z_v − G_v (N x N)."""
+        return self.data.expand(Z[v] - fold(self.G, Z.shape, self.mode)[v])
+
+    def is_within(self, Z: Array, tol: float, norm: Norm) -> bool:
+        """Tell whether `norm` of every `gap` is at most `tol`."""
+        # A compressed coordinate is at most √N times the largest entry that it stands for.
+        slack = 1 if self.data.basis is None else Z.shape[2] ** 0.5
+        if self.largest_gap > slack * tol:
+            return False
+        return all(norm(self.gap(Z, v)) <= tol for v in range(len(Z)))

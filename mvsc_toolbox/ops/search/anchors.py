@@ -1,0 +1,130 @@
+"""Describe samples by their nearest anchors, which all views share, in time linear in N."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..._ext.selection import select_nearest
+from ...core.arrays import Array, Matrix, is_sparse, to_dense
+from ...core.scaling import row_norms, unit_rows
+from ..graph.graphs import graph_from_rows, pkn_weights
+from ..graph.neighbours import row_blocks
+from ..graph.partitions import covering_argmax
+from .directions import Directions, for_products
+from .rough_spectral import closeness, indicator
+
+_LLOYD_PASSES = 8
+_DENSE_ENTRIES = 2**24  # sparse anchors up to this size are multiplied as dense ones
+_CHUNK = 2**23  # stored entries of the views that are scaled at a time
+
+
+def draw_samples(n_samples: int, count: int, rng: np.random.Generator) -> Array:
+    """Return the ascending positions of `count` random samples, or of all if there are no more."""
+    return np.sort(rng.choice(n_samples, min(count, n_samples), replace=False))
+
+
+def place_anchors(
+    units: list[Matrix], weights: Array, count: int, rng: np.random.Generator
+) -> list[Matrix]:
+    """Run a few passes of spherical k-means on the weighted views, and return each view's centres.
+
+    Plain means of many noisy samples would be short, and so near to every sample.
+    """
+    seeds = draw_samples(units[0].shape[0], count, rng)
+    anchors = [U[seeds] for U in units]
+    for _ in range(_LLOYD_PASSES):
+        cells = nearest_anchors(units, anchors, weights, 1)[0][:, 0]
+        unused = np.bincount(cells, minlength=count) == 0
+        members = indicator(cells, count).T + indicator(seeds, len(cells)) * unused[:, None]
+        anchors = [unit_rows(members.tocsr().astype(np.float32) @ U) for U in units]
+    return anchors
+
+
+def nearest_anchors(
+    units: list[Matrix], anchors: list[Matrix], weights: Array, count: int
+) -> tuple[Array, Array, Array]:
+    """Return the nearest anchors and their squared distances, up to a constant per sample.
+
+    Rows have length 1, and distances are summed over the views with `weights`. The third result
+    marks the samples that are present in a view that counts.
+    """
+    n, m = units[0].shape[0], anchors[0].shape[0]
+    terms = []
+    for U, A, weight in zip(units, anchors, weights):
+        if weight:
+            columns = A.T * np.float32(weight)
+            small = not is_sparse(A) or m * A.shape[1] <= _DENSE_ENTRIES
+            terms.append((U, np.ascontiguousarray(to_dense(columns)) if small else columns.tocsr()))
+    indices, squared = np.empty((n, min(count, m)), np.intp), np.empty((n, min(count, m)))
+    offsets, skipped = np.zeros(m), np.full(n, -1, np.intp)
+    for rows in row_blocks(n, 8 * m):  # blocks that stay in the cache
+        first, *others = (to_dense(for_products(U[rows]) @ columns) for U, columns in terms)
+        for other in others:
+            first += other
+        select_nearest(first.astype(float), offsets, skipped[rows], indices[rows], squared[rows])
+    return indices, squared, np.any([row_norms(U) > 0 for U, _ in terms], axis=0)
+
+
+def anchor_graph(indices: Array, squared: Array, present: Array, count: int, m: int) -> Matrix:
+    """Weigh the first `count` of `nearest_anchors`: a sparse N x m array whose rows sum to 1."""
+    weights = pkn_weights(squared[:, : count + 1]) * present[:, None]
+    return graph_from_rows(indices[:, : count + 1], weights, m)
+
+
+@dataclass
+class AnchorMap:
+    """A fitted map from raw views to an embedding and to labels.
+
+    Attributes
+    ----------
+    directions, anchors : list
+        One item per view.
+    mixes : (G, V) array
+        The views' weights in each of G anchor graphs.
+    count : int
+        Anchors per sample in each graph.
+    coordinates : list of G (m, k) arrays
+        What each anchor adds to the embedding.
+    centres : (k, k) array
+        The clusters in the embedding.
+    """
+
+    directions: list[Directions]
+    anchors: list[Matrix]
+    mixes: Array
+    count: int
+    coordinates: list[Array]
+    centres: Array
+
+    def embed(self, views: list[Matrix]) -> Array:
+        """Return the samples' unit-length embedding, working through them in chunks."""
+        n = views[0].shape[0]
+        step = max(_CHUNK * n // max(sum(X.size for X in views), 1), 1)
+        embedding = np.zeros((n, len(self.centres)))
+        for rows in (slice(start, start + step) for start in range(0, n, step)):
+            units = [scaling.apply(X[rows]) for scaling, X in zip(self.directions, views)]
+            for mix, coordinates in zip(self.mixes, self.coordinates):
+                found = nearest_anchors(units, self.anchors, mix, self.count + 1)
+                embedding[rows] += anchor_graph(*found, self.count, len(coordinates)) @ coordinates
+        return unit_rows(embedding)
+
+    def assign(self, embedding: Array) -> Array:
+        """Label the samples that the map was made for, leaving no cluster empty."""
+        return covering_argmax(closeness(embedding, self.centres))
+
+    def to_model(self) -> dict[str, Any]:
+        """Flatten the map to what a saved result can hold."""
+        root, offset, scale, lift = zip(*self.directions)
+        model = vars(self) | {"offset": list(offset), "scale": list(scale)}
+        del model["directions"]
+        return model | {"root": np.array(root, dtype=float), "lift": np.array(lift)}
+
+
+def predict_from_anchors(model: Mapping[str, Any], views: list[Matrix]) -> Array:
+    """Label new samples with the result of `AnchorMap.to_model`."""
+    directions = map(Directions, model["root"] > 0, model["offset"], model["scale"], model["lift"])
+    names = ("anchors", "mixes", "count", "coordinates", "centres")
+    fitted = AnchorMap(list(directions), *(model[name] for name in names))
+    return closeness(fitted.embed(views), fitted.centres).argmax(axis=1)

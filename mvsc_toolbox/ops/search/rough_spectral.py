@@ -1,0 +1,94 @@
+"""Spectral clustering to a few digits, for comparing many sparse graphs."""
+
+import numpy as np
+
+from ...core.arrays import Array, Matrix
+from ...core.scaling import row_norms, unit_rows
+from ..graph.graphs import graph_from_rows
+from ..graph.partitions import covering_argmax, pivoted_labels
+from ..linalg.eigen import top_eigenpairs
+
+_REGULARISER = 1e-3  # of the mean degree: keeps faint fragments out of the leading vectors
+_DIRECT_UP_TO = 200
+_DEGREE, _ROUNDS = 24, 12
+_TOLERANCE = 0.02  # of the distance from the last eigenvalue wanted to the last one carried
+_PASSES = 30
+
+
+def rough_eigenpairs(graph: Matrix, count: int, start: Array | None = None) -> tuple[Array, Array]:
+    """Return leading eigenpairs of the normalised graph, by Chebyshev subspace iteration.
+
+    A few more than `count` are returned; they make a good `start` for a similar graph.
+    """
+    n = graph.shape[0]
+    degrees = graph.sum(axis=1)
+    scale = 1 / np.sqrt(degrees + (_REGULARISER * degrees.mean() or 1.0))
+    A = graph.astype(np.float32)
+    A.data *= np.repeat(scale, np.diff(A.indptr)) * scale[A.indices]
+    width = count + max(6, count // 5)
+    if n <= max(_DIRECT_UP_TO, 3 * width):
+        return top_eigenpairs(A.toarray().astype(float), width)
+
+    U = np.random.default_rng(0).standard_normal((n, width))
+    if start is not None:  # the noise lets in components that the other graph lacked
+        U = start + U * (0.1 / np.sqrt(n))
+    for step in range(_ROUNDS + 1):
+        U = np.linalg.qr(U.astype(np.float32))[0]
+        image = A @ U
+        values, mixes = np.linalg.eigh(U.T @ image)
+        values, mixes = values[::-1], mixes[:, ::-1].copy()
+        U, image = U @ mixes, image @ mixes
+        residual = row_norms((image - U * values).T)[:count].max()
+        if step == _ROUNDS or residual < max(_TOLERANCE * (values[count - 1] - values[-1]), 1e-4):
+            break
+        # Damp the spectrum from −1 to the last value, amplifying the rest by at most e¹⁰.
+        radius = float(np.clip(values[-1] + 1, 0.5, 1.999)) / 2
+        degree = int(np.clip(10 / np.arccosh(2 / radius - 1), 2, _DEGREE))
+        previous, U = U, (image + (1 - radius) * U) / radius
+        for _ in range(degree - 1):
+            previous, U = U, (A @ U + (1 - radius) * U) * (2 / radius) - previous
+    return values.astype(float), U.astype(float)
+
+
+def round_embedding(vectors: Array) -> Array:
+    """Return as many clusters as there are eigenvectors: k-means from `pivoted_labels`."""
+    labels, points = pivoted_labels(vectors), unit_rows(vectors)
+    for _ in range(_PASSES):
+        previous = labels
+        labels = covering_argmax(closeness(points, cluster_centres(points, labels)))
+        if np.array_equal(labels, previous):
+            break
+    return labels
+
+
+def discriminant_labels(points: Array, labels: Array) -> Array:
+    """Redraw the borders as for Gaussians of one covariance, so that larger clusters get more."""
+    for _ in range(_PASSES):
+        centres = cluster_centres(points, labels)
+        residuals = points - centres[labels]
+        covariance = residuals.T @ residuals / len(points)
+        covariance += (0.1 * covariance.diagonal().mean() + 1e-12) * np.eye(len(covariance))
+        normals = np.linalg.solve(covariance, centres.T)
+        bias = np.log(np.bincount(labels)) - np.einsum("ij,ji->i", centres, normals) / 2
+        previous, labels = labels, covering_argmax(points @ normals + bias)
+        if np.array_equal(labels, previous):
+            break
+    return labels
+
+
+def cluster_centres(points: Array, labels: Array) -> Array:
+    """Return the mean of each cluster."""
+    sizes = np.bincount(labels)
+    return indicator(labels, len(sizes)).T @ points / sizes[:, None]
+
+
+def closeness(points: Array, centres: Array) -> Array:
+    """Return scores that are largest for each point's nearest centre."""
+    scores = points @ centres.T
+    scores -= row_norms(centres) ** 2 / 2
+    return scores
+
+
+def indicator(labels: Array, n_clusters: int) -> Matrix:
+    """Return the sparse N x k indicator matrix."""
+    return graph_from_rows(labels[:, None], np.ones(len(labels)), n_clusters)
