@@ -9,7 +9,7 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 # Below this many samples, handing work to other threads costs more than it saves.
-_THREADED_FROM = 350
+_THREADED_FROM = 150
 
 
 def one_pool(n_samples: int) -> AbstractContextManager[Any]:

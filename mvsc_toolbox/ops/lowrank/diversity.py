@@ -25,15 +25,15 @@ class DiverseZStep:
         """Set Z to view v's solution, and update its residual."""
         data, xp = self.data, self.data.xp
         s, rank = data.s[v][:, None], len(data.s[v])
-        rotated = self.bases[v] @ M
+        rotated = xp.matmul(self.bases[v], M, out=data.spare[v])
         xp.multiply(s, data.Qt[v], out=data.R[v])  # the step is taken from Z = 0
         rotated[:rank] += data.correction(v, rotated[:rank].copy(), mu, rho)
 
         weights = xp.full((len(Z), 1), self.beta / rho, Z.dtype)
         weights[:rank] /= 1 + mu / rho * s * s
-        others = [u for u in range(len(self.grams)) if u != v]
-        K = sum((self.grams[u] for u in others[1:]), self.grams[others[0]])
-        ratio = float(weights.max()) * sum(self.bounds[u] for u in others)
+        del self.grams[v]
+        K = sum(self.grams[1:], self.grams[0])
+        ratio = float(weights.max()) * (sum(self.bounds) - self.bounds[v])
         correction = _correction(rotated, weights, K, ratio, data.precision)
         rotated += correction
         data.R[v] -= s * correction[:rank]
@@ -42,8 +42,8 @@ class DiverseZStep:
         rotated -= rotated.mean(axis=1, keepdims=True)
         influence = ratio + self.beta / rho * max(self.bounds[v], 1)  # on the other views' steps
         centred = cheapest(rotated, influence, data.precision)
-        self.grams[v] = gram = centred.T @ centred
-        self.bounds[v] = _largest_eigenvalue(gram)
+        self.grams.insert(v, centred.T @ centred)
+        self.bounds[v] = _largest_eigenvalue(self.grams[v])
 
 
 def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision: float) -> Array:
@@ -64,8 +64,11 @@ def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision:
             if size > previous / 2:  # the estimate of the ratio was too low
                 break
     values, vectors = xp.linalg.eigh(K.astype(plain.dtype, copy=False))
-    damping = weights * values
-    return ((plain @ vectors) * (-damping / (1 + damping))) @ vectors.T
+    solution, divisors = plain @ vectors, weights * values
+    divisors += 1
+    solution /= divisors
+    solution = xp.matmul(solution, vectors.T, out=divisors)
+    return xp.subtract(solution, plain, out=solution)
 
 
 def _largest_eigenvalue(gram: Array) -> float:

@@ -45,7 +45,7 @@ class SelfRepresentation:
     precision : float
         The relative error that a shortcut may add to Z in this pass, without Z or E feeling it.
     spare : array of that shape
-        Room that the tensor copies use in turn.
+        Room that the solver's steps use in turn.
     """
 
     def __init__(self, views: Views, *, compress: bool = False) -> None:

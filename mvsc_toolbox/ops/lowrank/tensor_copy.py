@@ -14,7 +14,7 @@ Shrinker = Callable[..., Any]
 class TensorCopy:
     """One copy's multiplier, with the steps that alignment ties together.
 
-    G lives in ``data.spare``, so it lasts only until the next copy's turn.
+    G lives in ``data.spare``, so it lasts only until the next Z-step or the next copy's turn.
 
     Parameters
     ----------
