@@ -1,6 +1,6 @@
 """Default threading against one thread, and float32 against float64, through `cluster`.
 
-python benchmarks/options.py threads|float32 [--sizes 100 400 1000] [--methods lt_msc ...]
+python benchmarks/options.py threads|float32 [--sizes 100 200 600] [--methods lt_msc ...]
 """
 
 import argparse
@@ -29,10 +29,16 @@ def float32(run, repeats):
     return f"{double / single:.1f}x ({agreement:.0%})"
 
 
+def repeats_for(run):
+    """Warm `run` up, and return how many calls fill about half a second."""
+    [seconds], _ = best_times([run], 1)
+    return max(1, min(20, round(0.5 / seconds)))
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("option", choices=["threads", "float32"])
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 400, 1000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 200, 600])
     parser.add_argument("--methods", nargs="+")
     options = parser.parse_args()
     if options.option == "threads":
@@ -44,10 +50,8 @@ def main():
     table_head("Method", *(f"N = {n}" for n in options.sizes))
     inputs = {n: shaped(n, (50, 200, 1000), 10)[0] for n in options.sizes}
     for method in options.methods or methods:
-        cells = [
-            compare(partial(mv.cluster, views, 10, method), max(1, 1000 // n))
-            for n, views in inputs.items()
-        ]
+        runs = [partial(mv.cluster, views, 10, method) for views in inputs.values()]
+        cells = [compare(run, repeats_for(run)) for run in runs]
         table_row(method, *cells)
 
 

@@ -63,9 +63,10 @@ def table_scores(table: Array) -> dict[str, float]:
 
 def best_matching(table: Array) -> tuple[Array, Array]:
     """Return the classes and clusters of the one-to-one matching with the most samples."""
-    from scipy.optimize import linear_sum_assignment
+    # scipy.optimize has this too, but importing it would be a quarter of a short command's time.
+    from scipy.sparse import csgraph, csr_array
 
-    return linear_sum_assignment(table, maximize=True)
+    return csgraph.min_weight_full_bipartite_matching(csr_array(table + 1.0), maximize=True)
 
 
 def pair_counts(table: Array) -> tuple[int, int, int, int]:

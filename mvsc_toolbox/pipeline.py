@@ -120,7 +120,7 @@ class Problem:
         for name, axes in self.method.sample_params.items():
             if self.order is not None and not isinstance(arguments[name], str | None):
                 arguments[name] = take_samples(arguments[name], self.order, axes, name)
-        with one_pool(self.views.n_samples):
+        with one_pool(self.views.n_samples, self.method.threaded_from):
             solution = self.method.solver(self.views, self.n_clusters, **arguments)
             if solution.embedding is None and solution.labels is None:
                 assert self.n_clusters is not None

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .arrays import Array, Matrix
+from .threads import THREADED_FROM
 from .validation import check_choice
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ class Method:
         Whether the solver takes a DFT along the samples, so that neighbours must be adjacent.
     accelerated : bool
         Whether the solver honours ``views.device`` and ``views.dtype``.
+    threaded_from : int
+        The number of samples from which the solver gains from BLAS threads.
     estimates_k : bool
         Whether `n_clusters` may be None.
     normalize, original_normalize : str
@@ -65,6 +68,7 @@ class Method:
     precomputed: bool = False
     order_sensitive: bool = False
     accelerated: bool = False
+    threaded_from: int = THREADED_FROM
     estimates_k: bool = False
     normalize: str = "unit"
     original_normalize: str = "none"

@@ -9,13 +9,13 @@ from typing import Any
 from threadpoolctl import ThreadpoolController
 
 # Below this many samples, handing work to other threads costs more than it saves.
-_THREADED_FROM = 150
+THREADED_FROM = 150
 
 
-def one_pool(n_samples: int) -> AbstractContextManager[Any]:
+def one_pool(n_samples: int, threaded_from: int = THREADED_FROM) -> AbstractContextManager[Any]:
     """Leave threads to NumPy's BLAS alone, and to nothing if the problem is small."""
     pools = _pools(len(sys.modules))
-    if n_samples >= _THREADED_FROM:
+    if n_samples >= threaded_from:
         rivals = [
             pool.filepath
             for pool in pools.lib_controllers

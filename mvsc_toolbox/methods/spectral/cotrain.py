@@ -16,7 +16,9 @@ from ...ops.graph.spectral import degree_scales
 from ...ops.linalg.eigen import fix_signs, top_eigenpairs
 
 
-@register("cotrain", "Co-Training", dense_arrays=(1, 4), sparse=True, precomputed=True)
+@register(
+    "cotrain", "Co-Training", dense_arrays=(1, 4), sparse=True, precomputed=True, threaded_from=1500
+)
 def cotrain(
     views: Views,
     n_clusters: int,
