@@ -55,6 +55,7 @@ def time_toolbox(views, k, method, variant, params):
     arguments = problem.method.with_defaults(params)
     if "variant" in problem.method.keywords:
         arguments["variant"] = variant
+    mv.cluster([X[:9] for X in views], 2, method)  # warm, as Octave is
     with one_pool(len(views[0])):
         start = time.perf_counter()
         solution = problem.method.solver(problem.views, k, **arguments)

@@ -7,7 +7,7 @@ import argparse
 from functools import partial
 
 from inputs import shaped
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 from timing import best_times, table_head, table_row
 
 import mvsc_toolbox as mv
@@ -15,8 +15,10 @@ from mvsc_toolbox.core.registry import get_method
 
 
 def threads(run, repeats):
+    pools = ThreadpoolController()
+
     def on_one_thread():
-        with threadpool_limits(1):
+        with pools.limit(limits=1):
             run()
 
     (default, one), _ = best_times([run, on_one_thread], repeats)
@@ -32,7 +34,7 @@ def float32(run, repeats):
 def repeats_for(run):
     """Warm `run` up, and return how many calls fill about half a second."""
     [seconds], _ = best_times([run], 1)
-    return max(1, min(20, round(0.5 / seconds)))
+    return max(2, min(20, round(0.5 / seconds)))
 
 
 def main():
