@@ -46,7 +46,7 @@ def run_on_dask(cells: list[Cell], data: Mapping[str, Data], scheduler: str) -> 
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise ValueError("A scheduler needs Dask. Run: pip install 'mvsc_toolbox[dask]'") from None
+        raise ValueError("A scheduler needs Dask. Run: pip install distributed") from None
 
     with Client(scheduler, set_as_default=False) as client, warnings.catch_warnings():
         # Scattered data die with the workers that hold them. A task's arguments stay with the
