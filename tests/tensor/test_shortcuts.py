@@ -63,6 +63,13 @@ def test_released_lt_msc_equals_the_direct_port_at_any_weight(seed, dims, log_we
     assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
 
 
+def test_a_multiplier_that_rests_in_an_early_pass_is_not_held():
+    views, _ = shaped(57, [16], 3)
+    Z, _ = baseline["lt_msc_matlab"]([views[0].T], 0.47)
+    result = mv.cluster(views, 3, "lt_msc", variant="original", gamma=0.47)
+    assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+
+
 @pytest.mark.parametrize("store", [np.asarray, csr_array])
 @pytest.mark.parametrize(("d", "rank"), [(8, 8), (90, 30), (90, 11), (20, 0)])
 def test_factor_finds_the_rank_and_restores_the_view(store, d, rank):
@@ -122,8 +129,7 @@ def test_peak_memory_is_under_twelve_tensors_beyond_the_data(method):
     mv.cluster(views, 3, method)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    scaled_copy_and_error = 2 * sum(X.nbytes for X in views)
-    assert peak - scaled_copy_and_error < 12 * 8 * 120 * 120 * 3
+    assert peak - sum(X.nbytes for X in views) < 12 * 8 * 120 * 120 * 3
 
 
 @pytest.mark.parametrize("method", TENSOR_METHODS)

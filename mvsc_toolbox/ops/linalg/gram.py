@@ -22,8 +22,18 @@ def gram_svd(A: Matrix, above: float | None = None) -> tuple[Array, Array]:
     if max(above or 0, float(s[0])) < gram_limit(s) * largest:
         # Cut well above the blur, where the two parts' vectors are still cleanly apart.
         count = int((s < largest * float(xp.finfo(s.dtype).eps) ** 0.25).sum())
-        tail = (A.T @ U[:, :count]).T
-        squares, rotation = xp.linalg.eigh(tail @ tail.T)
+        squares, rotation = xp.linalg.eigh(_projected_gram(A, U[:, :count]))
         U[:, :count] = U[:, :count] @ rotation
         s[:count] = xp.sqrt(xp.maximum(squares, 0))
     return (U, s) if above is None else (U[:, s > above], s[s > above])
+
+
+def _projected_gram(A: Matrix, basis: Array) -> Array:
+    """Return the Gram matrix of basisᵀA, in parts, so that no second `A` is held."""
+    step = -(-A.shape[1] // 4)
+    gram = namespace(basis).zeros((basis.shape[1],) * 2, basis.dtype)
+    for start in range(0, A.shape[1], step):
+        part = A[:, start : start + step].T @ basis
+        gram += part.T @ part
+        del part
+    return gram
