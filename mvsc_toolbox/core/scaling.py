@@ -10,12 +10,16 @@ from .arrays import Array, Matrix, is_sparse, namespace
 SCALINGS = ("unit", "zscore", "none")
 
 
+def squared_norms(X: Matrix) -> Array:
+    """Return each row's sum of squares, which is exact for whole-number features."""
+    if is_sparse(X):
+        return np.asarray(X.multiply(X).sum(axis=1)).ravel()
+    return namespace(X).einsum("ij,ij->i", X, X)
+
+
 def row_norms(X: Matrix) -> Array:
     """Return the Euclidean length of each row."""
-    if is_sparse(X):
-        return np.sqrt(X.multiply(X).sum(axis=1))
-    xp = namespace(X)
-    return xp.sqrt(xp.einsum("ij,ij->i", X, X))
+    return namespace(X).sqrt(squared_norms(X))
 
 
 def unit_rows(X: Matrix, floor: float = 0.0) -> Matrix:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Matrix, to_dense
-from ..core.scaling import row_norms, unit_rows
+from ..core.scaling import squared_norms, unit_rows
 from ..core.validation import check_choice, check_integer, check_matrix
 from ..ops.linalg.distances import squared_distances
 from ..pipeline import draw_seed
@@ -123,7 +123,7 @@ def _lloyd(X: Matrix, centres: Array, cosine: bool, max_iter: int) -> tuple[Arra
             costs += np.einsum("ij,ij->i", centres, centres)
         previous, labels = labels, costs.argmin(axis=1)
         if not np.bincount(labels, minlength=k).all():
-            _refill(labels, costs.min(axis=1) + (0 if cosine else row_norms(X) ** 2), k)
+            _refill(labels, costs.min(axis=1) + (0 if cosine else squared_norms(X)), k)
         sums = to_dense(csc_array((ones, labels, one_each), shape=(k, n)) @ X)
         centres = unit_rows(sums) if cosine else sums / np.bincount(labels)[:, None]
         if np.array_equal(labels, previous):

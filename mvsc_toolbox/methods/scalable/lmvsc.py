@@ -9,7 +9,7 @@ from ..._ext.simplex_qp import solve_simplex_programs
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.registry import register
 from ...core.result import Solution
-from ...core.scaling import row_norms, unit_rows
+from ...core.scaling import squared_norms, unit_rows
 from ...core.threads import single_thread
 from ...core.validation import check_integer, check_matrix, check_number, view_name
 from ...core.views import Views
@@ -153,5 +153,5 @@ def mix_anchors(X: Matrix, H: Array, alpha: float) -> Array:
     # Only the part of x − mean in the anchors' span matters, and the kernel needs a bound on it.
     values, vectors = np.linalg.eigh(G)
     spanned = values > 1e-14 * unit * len(H)
-    bound = row_norms(B @ (vectors[:, spanned] / np.sqrt(values[spanned]))) ** 2
+    bound = squared_norms(B @ (vectors[:, spanned] / np.sqrt(values[spanned])))
     return solve_simplex_programs(G / unit, B / unit, 1 + bound / unit)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..._ext.selection import select_nearest
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
+from ...core.scaling import squared_norms
 
 _BLOCK_ENTRIES = 2**21
 _FEWEST_ROWS = 64  # a thinner block starves the matrix product
@@ -38,13 +39,13 @@ def nearest_neighbours(
     n = queries.shape[0]
     count = min(count, X.shape[0] - (skipped is not None))
     skipped = np.full(n, -1, np.intp) if skipped is None else skipped.astype(np.intp)
-    offsets = _squared_lengths(X)
+    offsets = squared_norms(X).astype(float)
     columns = X.T.tocsr() if is_sparse(X) else X.T
     indices, squared = np.empty((n, count), np.intp), np.empty((n, count))
     for rows in row_blocks(n, X.shape[0]):
         products = np.ascontiguousarray(to_dense(queries[rows] @ columns), dtype=np.float64)
         select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
-    squared += _squared_lengths(queries)[:, None]
+    squared += squared_norms(queries)[:, None]
     if not np.isfinite(squared).all():
         raise ValueError("The squared distances overflow. Scale the features down.")
     return indices, np.maximum(squared, 0, out=squared)
@@ -72,9 +73,3 @@ def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
 
 def _fastest_storage(X: Matrix) -> Matrix:
     return X.toarray() if is_sparse(X) and X.nnz > _DENSE_FROM * X.shape[0] * X.shape[1] else X
-
-
-def _squared_lengths(X: Matrix) -> Array:
-    """Sum the squares without a root, so that whole-number features give exact ties."""
-    sums = X.multiply(X).sum(axis=1) if is_sparse(X) else np.einsum("ij,ij->i", X, X)
-    return np.asarray(sums, dtype=np.float64).ravel()

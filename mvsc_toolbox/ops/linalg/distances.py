@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._ext.sparse_products import add_product
 from ...core.arrays import Array, Matrix, is_sparse, namespace, to_dense
-from ...core.scaling import row_norms
+from ...core.scaling import row_norms, squared_norms
 
 # BLAS multiplies about this many pairs of numbers in the time that a sparse product takes for one.
 _BLAS_ADVANTAGE = 40
@@ -36,7 +36,7 @@ def squared_distances(A: Matrix, B: Matrix | None = None) -> Array:
     if B is None:
         left = right = products.diagonal().copy()
     else:
-        left, right = row_norms(A) ** 2, row_norms(B) ** 2
+        left, right = squared_norms(A), squared_norms(B)
     xp = namespace(products)
     step = max(1, _BLOCK_ENTRIES // len(right) if xp is np else len(left))
     for start in range(0, len(left), step):

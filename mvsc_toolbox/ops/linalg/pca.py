@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array, to_dense
-from ...core.scaling import row_norms
+from ...core.scaling import squared_norms
 from ...core.views import Views
 from .distances import inner_products
 from .eigen import fix_signs, top_eigenpairs
@@ -30,7 +30,7 @@ def concatenated_pca(views: Views, n_components: int) -> Array:
         for X in views:
             # Centring only the Gram matrix keeps zeros, but a large mean would cancel digits.
             mean = X.mean(axis=0)
-            is_offset = 2 * mean @ mean > np.mean(row_norms(X) ** 2)
+            is_offset = 2 * mean @ mean > np.mean(squared_norms(X))
             gram += inner_products(to_dense(X) - mean if is_offset else X)
         floor = _NOISE * gram.trace()
         gram -= gram.mean(axis=0)

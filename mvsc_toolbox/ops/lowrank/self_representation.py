@@ -44,7 +44,7 @@ class SelfRepresentation:
         The shape of the stack Z; R is N unless it is compressed.
     precision : float
         The relative error that a shortcut may add to Z in this pass, without Z or E feeling it.
-    spare : array of that shape
+    spare : array of `shape`
         Room that the solver's steps use in turn.
     """
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.arrays import Array, Matrix
-from ...core.scaling import row_norms, unit_rows
+from ...core.scaling import row_norms, squared_norms, unit_rows
 from ..graph.graphs import graph_from_rows
 from ..graph.partitions import covering_argmax, pivoted_labels
 from ..linalg.eigen import top_eigenpairs
@@ -85,7 +85,7 @@ def cluster_centres(points: Array, labels: Array) -> Array:
 def closeness(points: Array, centres: Array) -> Array:
     """Return scores that are largest for each point's nearest centre."""
     scores = points @ centres.T
-    scores -= row_norms(centres) ** 2 / 2
+    scores -= squared_norms(centres) / 2
     return scores
 
 
