@@ -1,9 +1,11 @@
-"""The E-step and the elementwise half of the Z-step, on one view's rank x N coordinates.
+"""The E-step and the elementwise half of the Z-step, on the views' rank x N coordinates.
 
-`ops/lowrank/array_kernels.py` has the twins, with the formulas.
+`ops/lowrank/array_kernels.py` has the twins, with the formulas and the layout of the arrays.
 """
 
 from cython cimport floating
+from libc.math cimport sqrt
+from libc.stdlib cimport free, malloc
 
 # A small increment may be in single precision beside iterates in double.
 ctypedef fused increment:
@@ -11,73 +13,121 @@ ctypedef fused increment:
     double
 
 
-cdef int same_shape(const floating[:, ::1] A, const floating[:, ::1] B) except -1:
-    if A.shape[0] != B.shape[0] or A.shape[1] != B.shape[1]:
+cdef int has_shape(const floating[:, ::1] A, Py_ssize_t rows, Py_ssize_t columns) except -1:
+    if A.shape[0] != rows or A.shape[1] != columns:
         raise ValueError("The arrays differ in shape.")
     return 0
 
 
-cdef int has_length(const floating[::1] x, Py_ssize_t length) except -1:
-    if x.shape[0] != length:
-        raise ValueError("A vector does not fit the arrays.")
-    return 0
+cdef int check_view(
+    const increment[:, ::1] P, const floating[::1] s, const floating[:, ::1] R,
+    const floating[:, ::1] Y, const floating[:, ::1] moments,
+) except -1:
+    has_shape(P, s.shape[0], R.shape[1])
+    has_shape(R, s.shape[0], R.shape[1])
+    has_shape(Y, s.shape[0], R.shape[1])
+    return has_shape(moments, 3, R.shape[1])
+
+
+cdef inline void add_moments(
+    const floating* r, const floating* y, floating* sums, Py_ssize_t N
+) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef floating a, b
+    for j in range(N):
+        a, b = r[j], y[j]
+        sums[j] += a * a
+        sums[N + j] += a * b
+        sums[2 * N + j] += b * b
+
+
+def move_residual(
+    const increment[:, ::1] D, const floating[::1] s, floating[:, ::1] R,
+    const floating[:, ::1] Y, floating[:, ::1] moments,
+):
+    cdef Py_ssize_t i, j
+    cdef floating value
+    check_view(D, s, R, Y, moments)
+    with nogil:
+        moments[:, :] = 0
+        for i in range(R.shape[0]):
+            value = s[i]
+            for j in range(R.shape[1]):
+                R[i, j] -= value * D[i, j]
+            add_moments(&R[i, 0], &Y[i, 0], &moments[0, 0], R.shape[1])
 
 
 def z_correction(
-    increment[:, ::1] P, const floating[::1] s, const floating[:, ::1] E, const floating[:, ::1] Y,
-    floating[:, ::1] R, double mu, double rho,
+    increment[:, ::1] P, const floating[::1] s, floating[:, ::1] R, floating[:, ::1] Y,
+    floating[:, ::1] moments, floating[:, ::1] mix, double mu, double rho,
 ):
-    cdef Py_ssize_t rank = R.shape[0], N = R.shape[1], i, j
-    cdef floating inverse = 1 / mu, value, gain, residual, correction
-    same_shape(R, E)
-    same_shape(R, Y)
-    has_length(s, rank)
-    if P.shape[0] != rank or P.shape[1] != N:
-        raise ValueError("The arrays differ in shape.")
+    cdef Py_ssize_t N = R.shape[1], i, j
+    cdef floating value, gain, step, move
+    cdef increment* p
+    cdef floating* r
+    cdef floating* y
+    check_view(P, s, R, Y, moments)
+    has_shape(mix, 4, N)
+    cdef floating* w = &mix[0, 0]
+    cdef floating* gap = <floating*> malloc(N * sizeof(floating))
+    if gap == NULL:
+        raise MemoryError()
     with nogil:
-        for i in range(rank):
-            value = s[i]
+        moments[:, :] = 0
+        for j in range(2 * N):  # from R − E to R − E + Y/μ
+            w[2 * N + j] += w[j] / mu
+        for i in range(R.shape[0]):
+            value, p, r, y = s[i], &P[i, 0], &R[i, 0], &Y[i, 0]
             gain = mu * value / (rho + mu * value * value)
+            # Compilers vectorise a loop only if few of its arrays could overlap.
             for j in range(N):
-                residual = R[i, j] - value * P[i, j]
-                correction = gain * (residual - E[i, j] + inverse * Y[i, j])
-                P[i, j] = <increment> correction
-                R[i, j] = residual - value * correction
+                gap[j] = w[2 * N + j] * r[j] + w[3 * N + j] * y[j]
+            for j in range(N):
+                y[j] = w[j] * r[j] + w[N + j] * y[j]
+            for j in range(N):
+                step = value * p[j]
+                move = gain * (gap[j] - step)
+                p[j] = <increment> move
+                r[j] -= step + value * move
+            add_moments(r, y, &moments[0, 0], N)
+        free(gap)
+        mix[:, :] = 0
+        mix[1, :] = 1
 
 
-def shifted_squares(
-    const floating[:, ::1] R, const floating[:, ::1] Y, double mu, floating[::1] out
-):
-    cdef Py_ssize_t rank = R.shape[0], N = R.shape[1], i, j
-    cdef floating inverse = 1 / mu, shifted
-    same_shape(R, Y)
-    has_length(out, N)
-    with nogil:
-        out[:] = 0
-        for i in range(rank):
-            for j in range(N):
-                shifted = R[i, j] + inverse * Y[i, j]
-                out[j] += shifted * shifted
+cdef inline double squared_length(
+    const floating* sums, double of_r, double of_y, Py_ssize_t N
+) noexcept nogil:
+    return of_r * (of_r * sums[0] + 2 * of_y * sums[N]) + of_y * of_y * sums[2 * N]
 
 
 def e_step(
-    const floating[:, ::1] R, floating[:, ::1] Y, floating[:, ::1] E, const floating[::1] scales,
-    double mu, bint update, floating[::1] gap_squares,
+    const floating[:, :, ::1] moments, floating[:, :, ::1] mix, double weight, double mu,
+    Py_ssize_t start, Py_ssize_t stop,
 ):
-    cdef Py_ssize_t rank = R.shape[0], N = R.shape[1], i, j
-    cdef floating inverse = 1 / mu, step = mu, gap
-    same_shape(R, Y)
-    same_shape(R, E)
-    has_length(scales, N)
-    has_length(gap_squares, N)
+    cdef Py_ssize_t V = mix.shape[0], N = mix.shape[2], v, j
+    cdef double inverse = 1 / mu, tau = weight / mu, size = 0, longest = 0
+    cdef double length, rest, of_r, of_y
+    if (moments.shape[0], moments.shape[1], moments.shape[2], mix.shape[1]) != (V, 3, N, 4):
+        raise ValueError("The arrays differ in shape.")
     with nogil:
-        gap_squares[:] = 0
-        for i in range(rank):
-            for j in range(N):
-                E[i, j] = scales[j] * (R[i, j] + inverse * Y[i, j])
-            for j in range(N):
-                gap = R[i, j] - E[i, j]
-                gap_squares[j] += gap * gap
-            if update:
-                for j in range(N):
-                    Y[i, j] += step * (R[i, j] - E[i, j])
+        for j in range(N):
+            length = 0
+            for v in range(V):
+                of_r, of_y = inverse * mix[v, 0, j], inverse * mix[v, 1, j]
+                length += squared_length(&moments[v, 0, j], 1 + of_r, of_y, N)
+            length, rest = sqrt(max(length, 0.0)), 1
+            if not length <= tau:
+                rest = tau / length
+                size += (length - tau) * (length - tau)
+            for v in range(V):
+                of_r = rest + (rest - 1) * inverse * mix[v, 0, j]
+                of_y = (rest - 1) * inverse * mix[v, 1, j]
+                mix[v, 2, j], mix[v, 3, j] = of_r, of_y
+                length = squared_length(&moments[v, 0, j], of_r, of_y, N)
+                if length > longest or length != length:  # the caller reports a NaN
+                    longest = length
+                if start <= v < stop:
+                    mix[v, 0, j] = rest * (mu + mix[v, 0, j])
+                    mix[v, 1, j] *= rest
+    return sqrt(size), sqrt(longest)

@@ -6,6 +6,7 @@ from hypothesis import given, strategies as st
 
 from mvsc_toolbox.ops.lowrank import array_kernels
 from mvsc_toolbox.ops.lowrank.backend import compiled
+from mvsc_toolbox.ops.lowrank.proximal import shrink_columns
 
 sizes = st.integers(1, 40)
 dtypes = st.sampled_from([np.float64, np.float32])
@@ -34,12 +35,32 @@ def test_alignment_kernels(V, R, N, mode, add, dtype):
     assert_twins_agree("transpose_slices", dtype, (V, N, N))
 
 
-@given(st.integers(0, 9), sizes, st.booleans(), dtypes)
-def test_error_step_kernels(rank, N, update, dtype):
-    block = (rank, N)
-    assert_twins_agree("z_correction", dtype, block, (rank,), block, block, block, 0.7, 2.0)
-    assert_twins_agree("shifted_squares", dtype, block, block, 0.7, (N,))
-    assert_twins_agree("e_step", dtype, block, block, block, (N,), 0.7, update, (N,))
+@given(st.integers(0, 9), sizes, dtypes)
+def test_z_step_kernels(rank, N, dtype):
+    view = (rank, N), (rank,), (rank, N), (rank, N), (3, N)
+    assert_twins_agree("z_correction", dtype, *view, (4, N), 0.7, 2.0)
+    assert_twins_agree("move_residual", dtype, *view)
+
+
+@pytest.mark.parametrize("kernels", [compiled, array_kernels])
+@given(st.integers(0, 999), st.integers(1, 4), sizes, st.floats(0, 8), st.booleans())
+def test_e_step_shrinks_the_stacked_columns(kernels, seed, V, N, weight, update_all):
+    rng, mu = np.random.default_rng(seed), 0.7
+    R, Y = rng.standard_normal((2, V, 5, N))
+    mix, updated = rng.standard_normal((V, 4, N)), slice(0, V) if update_all else slice(V - 1, V)
+
+    def mixed(row):
+        return mix[:, [row]] * R + mix[:, [row + 1]] * Y
+
+    multiplier = mixed(0)
+    E = shrink_columns(np.vstack(R + multiplier / mu), weight / mu).reshape(R.shape)
+    multiplier[updated] += mu * (R - E)[updated]
+    moments = np.stack([(R * R).sum(axis=1), (R * Y).sum(axis=1), (Y * Y).sum(axis=1)], axis=1)
+    size, longest = kernels.e_step(moments, mix, weight, mu, updated.start, updated.stop)
+    np.testing.assert_allclose(mixed(0), multiplier, atol=1e-12)
+    np.testing.assert_allclose(mixed(2), R - E, atol=1e-12)
+    assert size == pytest.approx(np.linalg.norm(E), abs=1e-12)
+    assert longest == pytest.approx(np.linalg.norm(R - E, axis=1).max(), abs=1e-12)
 
 
 def test_unfoldings_are_the_papers():
@@ -54,4 +75,4 @@ def test_kernels_refuse_arrays_that_do_not_fit():
     with pytest.raises(ValueError, match="size"):
         compiled.unfold_shifted(np.zeros((2, 3, 3)), np.zeros(17), 1, 1.0)
     with pytest.raises(ValueError, match="shape"):
-        compiled.shifted_squares(np.zeros((2, 3)), np.zeros((3, 3)), 1.0, np.zeros(3))
+        compiled.move_residual(*map(np.zeros, [(2, 3), 2, (2, 3), (3, 3), (3, 3)]))

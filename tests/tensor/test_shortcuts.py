@@ -2,6 +2,7 @@
 
 import runpy
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 from support import ROOT, make_views, relative_error, same_partition
 
 import mvsc_toolbox as mv
+from mvsc_toolbox.core.loop import Passes
 from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.scaling import unit_rows
 from mvsc_toolbox.ops.linalg.factor import factor_view
@@ -63,11 +65,52 @@ def test_released_lt_msc_equals_the_direct_port_at_any_weight(seed, dims, log_we
     assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
 
 
-def test_a_multiplier_that_rests_in_an_early_pass_is_not_held():
-    views, _ = shaped(57, [16], 3)
-    Z, _ = baseline["lt_msc_matlab"]([views[0].T], 0.47)
-    result = mv.cluster(views, 3, "lt_msc", variant="original", gamma=0.47)
-    assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+@pytest.mark.parametrize("dims", [(6, 9), (12, 70, 200)])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_equals_the_direct_port_where_eigenproblems_are_staged(solver, dims):
+    direct, arguments, method, params = SOLVERS[solver]
+    views, _ = shaped(75, dims, 3)
+    Z, passes = baseline[direct]([X.T for X in views], *arguments)
+    solution = get_method(method).solver(mv.Views(views), 3, **params)
+    assert solution.passes.n_iter == passes
+    assert relative_error(solution.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+
+
+@pytest.mark.parametrize(
+    ("n", "d", "seed", "gamma"), [(57, 16, 0, 0.47), (86, 85, 32, 0.014465325460837074)]
+)
+def test_a_multiplier_that_rests_by_chance_is_not_held(n, d, seed, gamma):
+    views, _ = shaped(n, [d], 3, seed)
+    Z, _ = baseline["lt_msc_matlab"]([views[0].T], gamma)
+    result = mv.cluster(views, 3, "lt_msc", variant="original", gamma=gamma)
+    assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-9
+
+
+@pytest.mark.filterwarnings("ignore:.*did not converge")
+@pytest.mark.parametrize("variant", ["corrected", "original"])
+@pytest.mark.parametrize(
+    ("method", "params", "scale"),
+    [
+        ("lt_msc", {}, 1),
+        ("lt_msc", {}, 300),
+        ("lt_msc", {"gamma": 1e13}, 1e-13),
+        ("lt_msc", {"max_iter": 4}, 1),
+        ("lt_msc", {"mu": 0.002, "growth": 1.2}, 1),
+        ("lt_msc", {"mu": 0.002, "growth": 1, "max_iter": 60}, 1),
+        ("t_svd_msc", {}, 1),
+        ("t_svd_msc", {"lam": 1e-3}, 1),
+        ("wtnnm", {}, 1),
+    ],
+)
+def test_skipping_idle_passes_changes_nothing(method, params, scale, variant, monkeypatch):
+    views = mv.Views([scale * X for X in awkward_views("mixed")])
+    solve = partial(get_method(method).solver, views, 3, variant=variant, **params)
+    skipped = solve()
+    monkeypatch.setattr(Passes, "repeat", lambda self: False)
+    walked = solve()
+    assert relative_error(skipped.variables["Z"], walked.variables["Z"]) < 1e-9
+    for name, values in walked.passes.history.items():
+        np.testing.assert_allclose(skipped.passes.history[name], values, rtol=1e-6, atol=1e-9)
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_array])

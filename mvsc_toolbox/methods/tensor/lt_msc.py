@@ -9,8 +9,9 @@ from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number, check_per_item
 from ...core.views import Views
+from ...ops.lowrank.idle_start import skip_idle_passes
 from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import svt
+from ...ops.lowrank.proximal import svt_into
 from ...ops.lowrank.self_representation import SelfRepresentation, max_entry, max_row_sum
 from ...ops.lowrank.tensor_copy import TensorCopy
 from ...ops.lowrank.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
@@ -69,14 +70,15 @@ def _published(
         data.e_step(1.0, mu.value)
         matched = True
         for copy, gamma in zip(copies, gammas):
-            copy.shrink(Z, mu.value, partial(svt, tau=gamma / mu.value))
+            copy.shrink(Z, mu.value, partial(svt_into, tau=gamma / mu.value))
             copy.update(Z, mu.value, M, (1 / 3, 1 / (3 * mu.upcoming)), add=copy.mode > 1)
             matched = matched and copy.is_within(Z, tol, max_entry)
         passes.record(
             matched and data.is_within(tol, max_entry),
-            RE=data.longest_gap(),
+            RE=data.longest_gap,
             ME=max(copy.largest_gap for copy in copies),
         )
+        skip_idle_passes(data, Z, M, copies, [mu], passes, error_weight=1, copy_weight=min(gammas))
         mu.grow()
     return Z
 
@@ -89,21 +91,24 @@ def _released(
     settled = False
 
     for _ in passes:
-        shrinker = partial(svt, tau=lam / mu.value)
+        shrinker = partial(svt_into, tau=lam / mu.value)
         data.interleaved_steps(M, Z, lam, mu.value, rho.value)
         if settled:  # the growing penalty has left W_1 with nothing more to give
             first.hold(M, -1 / rho.upcoming)
         else:
-            first.shrink(Z, mu.value, shrinker)
+            kept = first.shrink(Z, mu.value, shrinker)
             first.update(Z, mu.value, M, (0, 1 / rho.upcoming))
-            settled = mu.growth >= 2 and first.has_settled(Z, lam / mu.value)
+            settled = mu.growth >= 2 and first.has_settled(Z, lam / mu.value, kept)
         third.shrink(Z, mu.value, shrinker)
         data.kernels.transpose_slices(data.spare)  # the code's unfolding, which it never undoes
         third.update(Z, mu.value, M, (1, 0), add=True)
         passes.record(
             third.is_within(Z, tol, max_row_sum) and data.is_within(tol, max_row_sum),
-            RE=data.longest_gap(),
+            RE=data.longest_gap,
             ME=third.largest_gap,
+        )
+        skip_idle_passes(
+            data, Z, M, [first, third], [mu, rho], passes, error_weight=lam, copy_weight=lam
         )
         mu.grow()
         rho.grow()

@@ -86,13 +86,13 @@ def tmscdse(
             RE = sum(max_entry(data.gap(v)) for v in range(V)) / V
             ME = sum(max_entry(copy.gap(Z, v)) for v in range(V)) / V
         else:
-            RE, ME = data.longest_gap(), copy.largest_gap
+            RE, ME = data.longest_gap, copy.largest_gap
         passes.record(copy.largest_gap <= tol and data.is_within(tol, max_entry), RE=RE, ME=ME)
         mu.grow()
         rho.grow()
         # The embedding pulls on the next Z-step. Once that is faint, F's last changes are not felt.
         if pull := alpha / (V * rho.value):
-            if passes.n_iter == 1 or pull * n_clusters > data.precision * data.xp.linalg.norm(Z):
+            if passes.n_iter == 1 or pull * n_clusters > data.target_error(Z):
                 P = squared_distances(_embedding(Z, n_clusters))
             data.kernels.subtract_signed(M, Z, P, pull)
 

@@ -23,6 +23,11 @@ def gram_limit(like: Array) -> float:
     return float(np.finfo(like.dtype).eps) / negligible(like)
 
 
+def gram_cut(like: Array) -> float:
+    """Return a share well above `gram_limit`, where the vectors on both sides are well apart."""
+    return float(np.finfo(like.dtype).eps) ** 0.25
+
+
 def cheapest(factor: Array, influence: float, precision: float) -> Array:
     """Return `factor` in float32 if its product has too little relative `influence` to matter."""
     return factor.astype("float32", copy=False) if influence * 2e-7 < precision else factor

@@ -7,6 +7,7 @@ import numpy as np
 from ...core.arrays import Array, Matrix, is_sparse, namespace
 from ..graph.graphs import components
 from .lanczos import lanczos_bottom
+from .tridiagonal import Tridiagonal, is_staged
 
 _BATCHED_UP_TO = 24  # components this small are solved together, size by size
 _LANCZOS_FROM = 300  # below this size LAPACK is faster
@@ -61,6 +62,8 @@ def polar(M: Array) -> Array:
 def _lapack(A: Array, count: int) -> tuple[Array, Array]:
     from scipy.linalg import eigh
 
+    if is_staged(A):
+        return Tridiagonal(A).eigenpairs(0, count)
     # The subset driver is faster for a few pairs only. Inside a large group of equal eigenvalues
     # it can fail, or come back short.
     if 5 * count <= len(A):

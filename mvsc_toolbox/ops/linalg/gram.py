@@ -1,31 +1,69 @@
-"""Singular values and vectors of a wide matrix through its small Gram matrix."""
+"""Singular values and vectors of a wide matrix through its small Gram matrix.
+
+Squaring blurs values far below the largest. If such values are wanted, they are computed again
+from their own part of the matrix.
+"""
 
 from ...core.arrays import Array, Matrix, is_sparse, namespace
-from .accuracy import gram_limit
+from .accuracy import gram_cut, gram_limit
 from .distances import inner_products
+from .semidefinite import eigenpairs_above, thin_root
+
+_FEW_ROWS = 8  # up to here, matrix-vector products beat BLAS's blocked product
 
 
-def gram_svd(A: Matrix, above: float | None = None) -> tuple[Array, Array]:
-    """Return left singular vectors and values of `A`, about ascending: all, or those `above`.
-
-    Squaring blurs values far below the largest. If such values are wanted, they are computed
-    again from their own part of `A`.
-    """
-    xp = namespace(A)
-    gram = inner_products(A) if is_sparse(A) else A @ A.T
-    if above is not None and xp.linalg.norm(gram) <= above**2:
-        return gram[:, :0], gram[0, :0]
-    squares, U = xp.linalg.eigh(gram)
-    del gram
-    s = xp.sqrt(xp.maximum(squares, 0))
-    largest = float(s[-1])
-    if max(above or 0, float(s[0])) < gram_limit(s) * largest:
-        # Cut well above the blur, where the two parts' vectors are still cleanly apart.
-        count = int((s < largest * float(xp.finfo(s.dtype).eps) ** 0.25).sum())
-        squares, rotation = xp.linalg.eigh(_projected_gram(A, U[:, :count]))
+def gram_svd(A: Matrix) -> tuple[Array, Array]:
+    """Return all left singular vectors and values of `A`, about ascending."""
+    eigh = namespace(A).linalg.eigh
+    U, s = _roots(*eigh(_gram(A)))
+    if s[0] < gram_limit(s) * s[-1]:
+        count = int((s < gram_cut(s) * s[-1]).sum())
+        rotation, s[:count] = _roots(*eigh(_projected_gram(A, U[:, :count])))
         U[:, :count] = U[:, :count] @ rotation
-        s[:count] = xp.sqrt(xp.maximum(squares, 0))
-    return (U, s) if above is None else (U[:, s > above], s[s > above])
+    return U, s
+
+
+def gram_svd_above(A: Array, floor: float, room: Array) -> tuple[Array, Array]:
+    """Return the left singular vectors and values of `A` above `floor`, about ascending.
+
+    `room`, an array like `A`, may be overwritten.
+    """
+    xp, gram = namespace(A), _gram(A)
+    bound = float(xp.linalg.norm(gram)) ** 0.5  # on the largest value
+    if bound <= floor:
+        return gram[:, :0], gram[0, :0]
+    sharp_from, cut = max(floor, gram_limit(gram) * bound), gram_cut(gram) * bound
+    # A thin root is sharp only down to the cut, which would add a second stage for such a floor.
+    if not sharp_from == floor < cut and (root := thin_root(gram)) is not None:
+        U, s = _roots(*eigenpairs_above(root.T @ root, max(floor, cut) ** 2))
+        U = root @ (U / s)
+    else:
+        U, s = _roots(*eigenpairs_above(gram, sharp_from**2))
+    if sharp_from == floor or len(s) == len(gram):
+        return U, s
+    del gram
+    first = int((s < cut).sum())
+    U, s = U[:, first:], s[first:]
+    rest = xp.subtract(A, xp.matmul(U, U.T @ A, out=room), out=room)
+    vectors, small = _roots(*eigenpairs_above(_gram(rest), floor**2))
+    vectors -= U @ (U.T @ vectors)
+    return xp.concatenate([vectors, U], axis=1), xp.concatenate([small, s])
+
+
+def _roots(squares: Array, vectors: Array) -> tuple[Array, Array]:
+    xp = namespace(squares)
+    return vectors, xp.sqrt(xp.maximum(squares, 0))
+
+
+def _gram(A: Matrix) -> Array:
+    if is_sparse(A):
+        return inner_products(A)
+    if len(A) > _FEW_ROWS or not A.flags.c_contiguous:
+        return A @ A.T
+    gram = namespace(A).zeros((len(A),) * 2, A.dtype)
+    for i, row in enumerate(A):
+        gram[i, i:] = gram[i:, i] = A[i:] @ row
+    return gram
 
 
 def _projected_gram(A: Matrix, basis: Array) -> Array:

@@ -1,6 +1,10 @@
 """Array twins of the compiled kernels: their specification, test oracle and GPU form.
 
 All work in place. Z and M are V x R x N stacks; A and G are flat, in the order of unfolding `mode`.
+
+The E-step only scales columns, so it never touches a view's rank x N arrays R and Y. The true
+multiplier is ``mix[0] * R + mix[1] * Y`` and the gap R − E is ``mix[2] * R + mix[3] * Y``, with
+one weight per column. Lengths come from `moments`, the column sums of R∘R, R∘Y and Y∘Y.
 """
 
 from ...core.arrays import Array, namespace
@@ -50,26 +54,48 @@ def subtract_signed(M: Array, Z: Array, P: Array, weight: float) -> None:
     M -= weight * P * namespace(Z).sign(Z)
 
 
-def z_correction(P: Array, s: Array, E: Array, Y: Array, R: Array, mu: float, rho: float) -> None:
-    """Replace P = Qᵀ(M − Z) by the D for which M + QD is the next Z, and update R = X − XZ."""
-    s = s[:, None]
-    R -= s * P
-    D = mu * s / (rho + mu * s * s) * (R - E + Y / mu)
-    P[...] = D
-    R -= s * D
+def move_residual(D: Array, s: Array, R: Array, Y: Array, moments: Array) -> None:
+    """Update R = X − XZ for a move of Z by QD, and take the `moments` again."""
+    R -= s[:, None] * D
+    for row, product in enumerate((R * R, R * Y, Y * Y)):
+        moments[row] = product.sum(axis=0)
 
 
-def shifted_squares(R: Array, Y: Array, mu: float, out: Array) -> None:
-    """Store the squared column lengths of R + Y/μ."""
-    out[...] = ((R + Y / mu) ** 2).sum(axis=0)
+def z_correction(
+    P: Array, s: Array, R: Array, Y: Array, moments: Array, mix: Array, mu: float, rho: float
+) -> None:
+    """Replace P = Qᵀ(M − Z) by the D for which M + QD is the next Z, and update R = X − XZ.
+
+    The multiplier is written out into Y first, as its weights refer to the old R.
+    """
+    gap, step = mix[2] * R + mix[3] * Y, s[:, None] * P
+    Y[...] = mix[0] * R + mix[1] * Y
+    mix[...] = 0
+    mix[1] = 1
+    R -= step
+    P[...] = (mu * s / (rho + mu * s * s))[:, None] * (gap - step + Y / mu)
+    move_residual(P, s, R, Y, moments)
 
 
 def e_step(
-    R: Array, Y: Array, E: Array, scales: Array, mu: float, update: bool, gap_squares: Array
-) -> None:
-    """Set E, store the squared column lengths of R − E, and `update` the multiplier Y."""
-    E[...] = scales * (R + Y / mu)
-    gap = R - E
-    gap_squares[...] = (gap * gap).sum(axis=0)
-    if update:
-        Y += mu * gap
+    moments: Array, mix: Array, weight: float, mu: float, start: int, stop: int
+) -> tuple[float, float]:
+    """Shrink the columns of the stacked R + multiplier/μ by weight/μ into E, for all views.
+
+    The multipliers of the views from `start` to `stop` are updated. Returns ‖E‖ and the largest
+    length of a column of any view's R − E.
+    """
+    xp, tau = namespace(mix), weight / mu
+
+    def squared_lengths(of_r: Array, of_y: Array) -> Array:
+        return of_r * (of_r * moments[:, 0] + 2 * of_y * moments[:, 1]) + of_y**2 * moments[:, 2]
+
+    shift = mix[:, :2] / mu
+    lengths = xp.sqrt(xp.maximum(squared_lengths(1 + shift[:, 0], shift[:, 1]).sum(axis=0), 0))
+    rest = xp.where(lengths > tau, tau / xp.where(lengths > 0, lengths, 1), 1)
+    mix[:, 2:] = (rest - 1) * shift
+    mix[:, 2] += rest
+    mix[start:stop, 0] += mu
+    mix[start:stop, :2] *= rest
+    longest = max(float(squared_lengths(mix[:, 2], mix[:, 3]).max()), 0)
+    return float(xp.linalg.norm(xp.maximum(lengths - tau, 0))), longest**0.5

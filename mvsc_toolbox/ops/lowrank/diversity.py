@@ -2,9 +2,10 @@
 
 from ...core.arrays import Array, namespace
 from ..linalg.accuracy import cheapest
+from ..linalg.semidefinite import solve_damped
 from .self_representation import SelfRepresentation
 
-_FASTER_THAN_EIGH = 0.2  # the ratio of terms up to which the series wins
+_SERIES_UP_TO = 0.12  # the ratio of terms up to which the series wins
 
 
 class DiverseZStep:
@@ -18,30 +19,33 @@ class DiverseZStep:
         self.data, self.beta = data, beta
         V, _, N = data.shape
         self.bases = [_completed(Qt) for Qt in data.Qt]
+        self.rotated = data.zeros(data.shape)  # each Z_v in its basis
         self.grams = [data.zeros((N, N)) for _ in range(V)]  # H Z_vᵀZ_v H
         self.bounds = [0.0] * V  # on their eigenvalues
 
     def __call__(self, v: int, M: Array, Z: Array, mu: float, rho: float) -> None:
         """Set Z to view v's solution, and update its residual."""
         data, xp = self.data, self.data.xp
-        s, rank = data.s[v][:, None], len(data.s[v])
-        rotated = xp.matmul(self.bases[v], M, out=data.spare[v])
-        xp.multiply(s, data.Qt[v], out=data.R[v])  # the step is taken from Z = 0
-        rotated[:rank] += data.correction(v, rotated[:rank].copy(), mu, rho)
-
+        rotated, s, rank = self.rotated[v], data.s[v][:, None], len(data.s[v])
         weights = xp.full((len(Z), 1), self.beta / rho, Z.dtype)
         weights[:rank] /= 1 + mu / rho * s * s
+        ratio = float(weights.max()) * (sum(self.bounds) - self.bounds[v])
+
+        target = xp.matmul(self.bases[v], M, out=data.spare[v])
+        data.correction(v, xp.subtract(target[:rank], rotated[:rank], out=rotated[:rank]), mu, rho)
+        rotated[rank:] = 0
+        rotated += target
+
         del self.grams[v]
         K = sum(self.grams[1:], self.grams[0])
-        ratio = float(weights.max()) * (sum(self.bounds) - self.bounds[v])
         correction = _correction(rotated, weights, K, ratio, data.precision)
+        data.move(v, correction[:rank])
         rotated += correction
-        data.R[v] -= s * correction[:rank]
         xp.matmul(self.bases[v].T, rotated, out=Z)
 
-        rotated -= rotated.mean(axis=1, keepdims=True)
         influence = ratio + self.beta / rho * max(self.bounds[v], 1)  # on the other views' steps
         centred = cheapest(rotated, influence, data.precision)
+        centred = centred - centred @ xp.full((len(Z), 1), 1 / len(Z), centred.dtype)
         self.grams.insert(v, centred.T @ centred)
         self.bounds[v] = _largest_eigenvalue(self.grams[v])
 
@@ -49,7 +53,7 @@ class DiverseZStep:
 def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision: float) -> Array:
     """Solve D + weights·((plain + D) K) = 0, where `ratio` is about the norm of that operator."""
     xp = namespace(plain)
-    if ratio < _FASTER_THAN_EIGH:
+    if ratio < _SERIES_UP_TO:
         scale = float(xp.linalg.norm(plain)) or 1.0
         term, total, size, opposite = plain, None, 1.0, -weights
         while True:
@@ -63,11 +67,7 @@ def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision:
                 return total
             if size > previous / 2:  # the estimate of the ratio was too low
                 break
-    values, vectors = xp.linalg.eigh(K.astype(plain.dtype, copy=False))
-    solution, divisors = plain @ vectors, weights * values
-    divisors += 1
-    solution /= divisors
-    solution = xp.matmul(solution, vectors.T, out=divisors)
+    solution = solve_damped(K.astype(plain.dtype, copy=False), weights, plain)
     return xp.subtract(solution, plain, out=solution)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..._ext.graph_rows import project_rows
 from ...core.arrays import Array, namespace
-from ..linalg.gram import gram_svd
+from ..linalg.gram import gram_svd_above
 
 
 def soft(A: Array, tau: float | Array) -> Array:
@@ -24,22 +24,28 @@ def shrink_columns(A: Array, tau: float) -> Array:
     return A * column_scales(xp.sqrt(xp.einsum("ij,ij->j", A, A)), tau)
 
 
-def svt(A: Array, tau: float, out: Array | None = None) -> Array:
+def svt(A: Array, tau: float) -> Array:
     """Lower each singular value by `tau` (the nuclear norm), through the smaller Gram matrix."""
+    out = namespace(A).empty(A.shape, A.dtype)
+    svt_into(A, tau, out)
+    return out
+
+
+def svt_into(A: Array, tau: float, out: Array) -> Array:
+    """Write `svt` into `out`, which must not be `A`, and return A's singular values above `tau`."""
     xp = namespace(A)
-    if out is None:
-        out = xp.empty(A.shape, A.dtype)
-    if xp.linalg.norm(A) <= tau:
+    if xp.linalg.norm(A[:1]) <= tau and xp.linalg.norm(A) <= tau:  # one row often decides
         out[...] = 0
-        return out
+        return xp.zeros(0, A.dtype)
     wide = A.shape[0] <= A.shape[1]
-    half, s = gram_svd(A if wide else A.T, above=tau)
+    half, s = gram_svd_above(A, tau, out) if wide else gram_svd_above(A.T, tau, out.T)
     half *= xp.sqrt(column_scales(s, tau))
     if half.shape[1] * (4 * max(A.shape) - len(half)) < 2 * A.size:  # two thin products are cheaper
         factors = (half, half.T @ A) if wide else (A @ half, half.T)
     else:
         factors = (half @ half.T, A) if wide else (A, half @ half.T)
-    return xp.matmul(*factors, out=out)
+    xp.matmul(*factors, out=out)
+    return s
 
 
 def log_shrink(s: Array, tau: float, gamma: float) -> Array:

@@ -2,9 +2,11 @@
 
 E and its multiplier Y never leave the column space of X = U diag(s) Qᵀ, so everything here is
 held as rank x N coordinates in the basis U. Only stopping norms need the original features.
+E is never stored: `array_kernels` says how it follows from R and Y.
 """
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -13,7 +15,6 @@ from ...core.views import Views
 from ..linalg.accuracy import cheapest, negligible
 from ..linalg.factor import Factor, factor_views
 from .backend import kernels_for
-from .proximal import column_scales
 
 Norm = Callable[[Array], float]
 
@@ -44,6 +45,8 @@ class SelfRepresentation:
         The shape of the stack Z; R is N unless it is compressed.
     precision : float
         The relative error that a shortcut may add to Z in this pass, without Z or E feeling it.
+    longest_gap : float
+        The largest length of a column of any X_v − X_v Z_v − E_v.
     spare : array of `shape`
         Room that the solver's steps use in turn.
     """
@@ -61,13 +64,16 @@ class SelfRepresentation:
             self.basis = xp.linalg.qr(xp.concatenate(self.Qt).T)[0]
             self._rotations = [Qt @ self.basis for Qt in self.Qt]
         self.shape = (V, N if self.basis is None else self.basis.shape[1], N)
-        self.E, self.Y = ([self.zeros(Qt.shape) for Qt in self.Qt] for _ in range(2))
-        self.R = [s[:, None] * Qt for s, Qt in zip(self.s, self.Qt)]
+        self._Y = [self.zeros(Qt.shape) for Qt in self.Qt]
+        self._R = [s[:, None] * Qt for s, Qt in zip(self.s, self.Qt)]
+        self._moments, self._mix = self.zeros((V, 3, N)), self.zeros((V, 4, N))
+        self._moments[:, 0] = xp.stack([(R * R).sum(axis=0) for R in self._R])
+        self._mix[:, 1:3] = 1
+        self.longest_gap, self._error_size = 0.0, math.inf  # ‖E‖ when it was last not zero
         self.spare = self.zeros(self.shape)
         self.precision = self._loosest = negligible(self.spare)
         # ‖XZ‖ is at most about this, so an error in Z weighs on a smaller E in proportion.
         self._reach = max(f.s.max(initial=0) for f in self.factors) * sum(map(len, self.s)) ** 0.5
-        self._squares, self._gap_squares = self.zeros((V, N)), self.zeros((V, N))
 
     def array(self, values: Array) -> Array:
         """Return `values` contiguous, on this problem's device and in its precision."""
@@ -89,60 +95,62 @@ class SelfRepresentation:
 
     def correction(self, v: int, P: Array, mu: float, rho: float) -> Array:
         """Overwrite P = Qᵀ(M − Z) with Qᵀ(next Z − M) as in `z_step`, and update R_v."""
-        self.kernels.z_correction(P, self.s[v], self.E[v], self.Y[v], self.R[v], mu, rho)
+        self.kernels.z_correction(P, *self._state(v), self._mix[v], mu, rho)
         return P
 
-    def e_step(self, weight: float, mu: float) -> None:
-        """Shrink the columns of the stacked R + Y/μ by weight/μ into E, and update every Y_v."""
-        every = range(self.shape[0])
-        self._measure(every, mu)
-        self._shrink(every, weight, mu, update=every)
+    def move(self, v: int, D: Array) -> None:
+        """Update R_v for a further move of Z_v by QD, between `correction` and the E-step."""
+        self.kernels.move_residual(D, *self._state(v))
+
+    def _state(self, v: int) -> tuple[Array, ...]:
+        return self.s[v], self._R[v], self._Y[v], self._moments[v]
+
+    def e_step(self, weight: float, mu: float, only: int | None = None) -> None:
+        """Shrink the columns of the stacked R + Y/μ by weight/μ into E; update all Y_v or one."""
+        updated = (0, self.shape[0]) if only is None else (only, only + 1)
+        size, self.longest_gap = self.kernels.e_step(self._moments, self._mix, weight, mu, *updated)
+        if size:
+            self._error_size = size
+            self.precision = self._loosest * min(1, 100 * size / self._reach)
 
     def interleaved_steps(self, M: Array, Z: Array, weight: float, mu: float, rho: float) -> None:
         """Take the Z-step, the stacked E-step and the Y update for each view in turn."""
-        V = self.shape[0]
-        self._measure(range(1, V), mu)
-        for v in range(V):
+        for v in range(self.shape[0]):
             self.z_step(v, M[v], Z[v], mu, rho)
-            self._measure([v] if v == 0 else [v - 1, v], mu)
-            # Until the last view, only this error and the next are read before they are replaced.
-            self._shrink([v, v + 1] if v < V - 1 else range(V), weight, mu, update=[v])
+            self.e_step(weight, mu, only=v)
 
-    def _measure(self, views: Iterable[int], mu: float) -> None:
-        for v in views:
-            self.kernels.shifted_squares(self.R[v], self.Y[v], mu, self._squares[v])
+    def target_error(self, Z: Array) -> float:
+        """Return the error that a shortcut may add to M. It moves Z and E by about as much."""
+        return self._loosest * min(float(self.xp.linalg.norm(Z)), 100 * self._error_size)
 
-    def _shrink(
-        self, views: Iterable[int], weight: float, mu: float, update: Iterable[int]
-    ) -> None:
-        lengths = self.xp.sqrt(self._squares.sum(axis=0))
-        scales = column_scales(lengths, weight / mu)
-        if size := float(self.xp.linalg.norm(lengths * scales)):
-            self.precision = self._loosest * min(1, 100 * size / self._reach)
-        for v in views:
-            self.kernels.e_step(
-                self.R[v], self.Y[v], self.E[v], scales, mu, v in update, self._gap_squares[v]
-            )
+    def idle_residual(self) -> float:
+        """Return the longest column of the stacked R, or infinity if E has left zero."""
+        if self._error_size < math.inf:
+            return math.inf
+        return float(self._moments[:, 0].sum(axis=0).max()) ** 0.5
 
-    def longest_gap(self) -> float:
-        """Return the largest length of a column of any X_v − X_v Z_v − E_v."""
-        return float(self._gap_squares.max()) ** 0.5
+    def scale_multipliers(self, factor: float) -> None:
+        """Multiply every Y_v by `factor`."""
+        self._mix[:, :2] *= factor
+
+    def _reduced_gap(self, v: int) -> Array:
+        return self._mix[v, 2] * self._R[v] + self._mix[v, 3] * self._Y[v]
 
     def gap(self, v: int) -> Array:
         """Return X_v − X_v Z_v − E_v in the original features (d x N)."""
-        return self.factors[v].expand(to_host(self.R[v] - self.E[v]))
+        return self.factors[v].expand(to_host(self._reduced_gap(v)))
 
     def is_within(self, tol: float, norm: Norm) -> bool:
         """Tell whether `norm` of every `gap` is at most `tol`, expanding as little as possible."""
         undecided = []
         for v, factor in enumerate(self.factors):
-            lengths = self.xp.sqrt(self._gap_squares[v])
+            gap = self._reduced_gap(v)
+            lengths = self.xp.linalg.norm(gap, axis=0)
             if norm(lengths) <= tol:  # no entry exceeds the length of its column
                 continue
             # One row bounds either norm from below: take the longest column's worst.
-            j = int(lengths.argmax())
-            worst = abs(factor.expand(to_host(self.R[v][:, [j]] - self.E[v][:, [j]]))).argmax()
-            if norm(self.array(factor.left_row(int(worst))) @ (self.R[v] - self.E[v])) > tol:
+            worst = abs(factor.expand(to_host(gap[:, [int(lengths.argmax())]]))).argmax()
+            if norm(self.array(factor.left_row(int(worst))) @ gap) > tol:
                 return False
             undecided.append(v)
         return all(norm(self.gap(v)) <= tol for v in undecided)
@@ -155,7 +163,8 @@ class SelfRepresentation:
         """Return [E_1; …; E_V] in the original features."""
         ends = np.cumsum([factor.view.shape[1] for factor in self.factors])
         E = np.zeros((ends[-1], self.shape[2]))
-        for factor, error, block in zip(self.factors, self.E, np.split(E, ends[:-1])):
+        for v, block in enumerate(np.split(E, ends[:-1])):
+            error = self._R[v] - self._reduced_gap(v)
             if error.any():
-                factor.expand(to_host(error), out=block)
+                self.factors[v].expand(to_host(error), out=block)
         return E

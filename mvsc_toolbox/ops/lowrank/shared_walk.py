@@ -6,7 +6,7 @@ from ...core.arrays import Array
 from ...core.loop import Passes
 from ..graph.partitions import check_start, per_view
 from .penalty import Penalty
-from .proximal import project_simplex, svt
+from .proximal import project_simplex, svt_into
 from .self_representation import max_row_sum
 
 
@@ -26,7 +26,7 @@ def shared_walk(
         mu, decay = penalty.value, penalty.value / penalty.upcoming
         P = project_simplex((pull + Q - Lambda) / (V + 1))
         Lambda += P
-        svt(Lambda, 1 / mu, out=Q)
+        svt_into(Lambda, 1 / mu, Q)
         Lambda -= Q
         Lambda *= decay
         pull, error = V * P, 0.0

@@ -30,6 +30,7 @@ class TensorCopy:
         self.shape = [(V, R, N), (R, V * N), (V * R, N), (V, R * N)][mode]
         self.G, self.multiplier = data.spare.reshape(-1), data.zeros((V * R * N,))
         self.largest_gap = 0.0
+        self._least = 0.0  # the smallest singular value at the last call of `has_settled`
 
     def shrink(self, Z: Array, mu: float, shrinker: Shrinker) -> Any:
         """Set G by shrinking P_m z + multiplier/μ. `update` must follow."""
@@ -44,16 +45,20 @@ class TensorCopy:
             Z, self.multiplier, self.G, M, self.mode, mu, add, *weights
         )
 
-    def has_settled(self, Z: Array, tau: float) -> bool:
-        """Tell whether the last update, at threshold `tau`, moved the multiplier negligibly.
+    def has_settled(self, Z: Array, tau: float, kept: Array) -> bool:
+        """Tell whether the last update moved the multiplier negligibly, and later ones will too.
 
-        It may rest by chance in an early pass, so the most that it could move must be small too.
+        It may rest by chance, so the most that it could move must be small as well. That limit is
+        wider if all singular values are `kept` and the least stays well clear of the threshold
+        `tau`. Call this after every update.
         """
-        norm = self.data.xp.linalg.norm
-        allowed = self.data.precision * float(norm(Z))
-        if tau * Z.shape[2] ** 0.5 > 100 * allowed:
+        least = float(kept.min()) if len(kept) == min(self.shape) else 0.0
+        is_clear = least > 100 * tau and abs(least - self._least) < 0.1 * least
+        self._least = least
+        allowed = self.data.target_error(Z)
+        if tau * Z.shape[2] ** 0.5 > (1e4 if is_clear else 100) * allowed:
             return False
-        return bool(norm(Z - fold(self.G, Z.shape, self.mode)) < allowed)
+        return bool(self.data.xp.linalg.norm(Z - fold(self.G, Z.shape, self.mode)) < allowed)
 
     def hold(self, M: Array, weight: float) -> None:
         """Set M to `weight` times the multiplier, which stays as it is."""

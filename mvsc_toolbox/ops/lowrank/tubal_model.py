@@ -8,6 +8,7 @@ from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
 from .fourier import released_norm, shrink_fourier_slices, tubal_norm
+from .idle_start import skip_idle_passes
 from .penalty import Penalty
 from .self_representation import SelfRepresentation, max_row_sum
 from .tensor_copy import TensorCopy
@@ -43,6 +44,7 @@ def solve_tubal_model(
     copy = TensorCopy(data, 0)
     mu, rho = Penalty(1e-4, 2, 1e11), Penalty(1e-4, 2, rho_cap)
     weights = data.array(weights[: views.n_samples])
+    least = float(weights.min()) / views.n_samples**0.5  # the DFT multiplies the norm by √N
     norm = released_norm if original else tubal_norm
 
     def rule(s: Array) -> Array:
@@ -62,10 +64,11 @@ def solve_tubal_model(
         copy.update(Z, rho.value, M, (1, 1 / rho.upcoming))
         passes.record(
             copy.is_within(Z, tol, max_row_sum) and data.is_within(tol, max_row_sum),
-            RE=data.longest_gap(),
+            RE=data.longest_gap,
             ME=copy.largest_gap,
             objval=norm(values, views.n_samples),
         )
+        skip_idle_passes(data, Z, M, [copy], [mu, rho], passes, error_weight=lam, copy_weight=least)
         mu.grow()
         rho.grow()
     del M, copy

@@ -1,0 +1,90 @@
+"""Small symmetric problems through the tridiagonal form, where a full decomposition is too much.
+
+LAPACK reduces the matrix and transforms the vectors back. The work in between is a recurrence per
+vector, which `ext/tridiagonal.pyx` runs for many vectors side by side.
+"""
+
+import numpy as np
+
+from ..._ext import tridiagonal as recurrences  # type: ignore[attr-defined]
+from ...core.arrays import Array, namespace
+
+# Below this range the calls cost more than they save; above it NumPy's threads win.
+_STAGED_SIZES = range(48, 700)
+_BISECTED_SHARE = 1 / 6  # of the eigenvalues, beyond which LAPACK finds all of them sooner
+_ORTHOGONAL, _REPAIRABLE = 1e-12, 1e-7  # limits on the inner product of two eigenvectors
+
+
+def is_staged(A: Array) -> bool:
+    """Tell whether `Tridiagonal` is the fastest way into this matrix."""
+    return namespace(A) is np and len(A) in _STAGED_SIZES
+
+
+class Tridiagonal:
+    """The reduction A = scale·Q T Qᵀ of a symmetric matrix, of which the lower triangle is read.
+
+    T has the diagonal `d`, the off-diagonal `e`, and eigenvalues within (−1, 1).
+    """
+
+    def __init__(self, A: Array) -> None:
+        from scipy.linalg import lapack
+
+        self._lapack = lapack
+        reduce, self._apply, self._form = lapack.get_lapack_funcs(("sytrd", "ormqr", "orgqr"), [A])
+        # The reduction is fastest in narrow blocks, and the workspace sets their width.
+        packed, d, e, factors, _ = reduce(A, lower=True, lwork=8 * len(A))
+        self._reflectors, self._dtype = (packed[1:, :-1], factors), packed.dtype
+        self.scale = 1.01 * float(abs(d).max() + 2 * abs(e).max())
+        if not np.isfinite(self.scale):
+            raise np.linalg.LinAlgError("The matrix is not finite. Scale the data.")
+        self.d, self.e = (part.astype(float) / (self.scale or 1) for part in (d, e))
+
+    def count_up_to(self, bound: float) -> int:
+        """Return how many eigenvalues of A are at most `bound`."""
+        ends = -2, min(max(bound / (self.scale or 1), -1), 1)
+        return int(self._lapack.dstebz(self.d, self.e, 1, *ends, 0, 0, np.inf, "B")[0])
+
+    def eigenpairs(self, start: int, stop: int) -> tuple[Array, Array]:
+        """Return A's eigenvalues from `start` to `stop` in ascending order, and their vectors."""
+        if start == stop:
+            return np.zeros(0, self._dtype), np.zeros((len(self.d), 0), self._dtype)
+        values, vectors = self._separate_pairs(start, stop) or self._crowded_pairs(start, stop)
+        vectors, room = vectors.astype(self._dtype, copy=False), 16 * (stop - start) + 65 * 64
+        vectors[1:] = self._apply("L", "N", *self._reflectors, vectors[1:], room)[0]
+        return (self.scale * values).astype(self._dtype), vectors
+
+    def solve_damped(self, weights: Array, B: Array) -> Array:
+        """Solve X + weights·(X A) = B, for a semidefinite A and a column of positive weights."""
+        Q = np.eye(len(self.d), dtype=self._dtype, order="F")
+        Q[1:, 1:] = self._form(*self._reflectors, 32 * len(Q))[0]
+        columns = (Q.T @ B.T).astype(float, copy=False)
+        recurrences.solve_damped(
+            self.d, self.e, self.scale * weights.ravel().astype(float), columns
+        )
+        return columns.T.astype(self._dtype, copy=False) @ Q.T
+
+    def _separate_pairs(self, start: int, stop: int) -> tuple[Array, Array] | None:
+        """Return T's pairs, each found on its own, or None if some are too close for that."""
+        if stop - start < _BISECTED_SHARE * len(self.d):
+            values = recurrences.eigenvalues(self.d, self.e, start, stop)
+        else:
+            values, failed = self._lapack.dsterf(self.d, self.e)
+            if failed:
+                return None
+            values = values[start:stop]
+        vectors = recurrences.eigenvectors(self.d, self.e, values)
+        vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
+        overlaps = vectors.T @ vectors
+        np.fill_diagonal(overlaps, 0)
+        worst = abs(overlaps).max(axis=0)
+        if not worst.max() < _REPAIRABLE:
+            return None
+        skewed = np.flatnonzero(worst > _ORTHOGONAL)  # one step leaves their overlaps squared
+        vectors[:, skewed] -= vectors[:, skewed] @ (overlaps[np.ix_(skewed, skewed)] / 2)
+        return values, vectors
+
+    def _crowded_pairs(self, start: int, stop: int) -> tuple[Array, Array]:
+        values, vectors, failed = self._lapack.dstevd(self.d, self.e)
+        if failed:
+            raise np.linalg.LinAlgError("The eigenvalues did not converge.")
+        return values[start:stop], vectors[:, start:stop]
