@@ -14,6 +14,7 @@ import mvsc_toolbox as mv
 from mvsc_toolbox.core.loop import Passes
 from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.scaling import unit_rows
+from mvsc_toolbox.ops.linalg.completion import Completion
 from mvsc_toolbox.ops.linalg.factor import factor_view
 from mvsc_toolbox.ops.lowrank import array_kernels, self_representation
 
@@ -111,6 +112,18 @@ def test_skipping_idle_passes_changes_nothing(method, params, scale, variant, mo
     assert relative_error(skipped.variables["Z"], walked.variables["Z"]) < 1e-9
     for name, values in walked.passes.history.items():
         np.testing.assert_allclose(skipped.passes.history[name], values, rtol=1e-6, atol=1e-9)
+
+
+@given(st.integers(0, 999), st.integers(1, 30), st.floats(0, 1), st.booleans())
+def test_a_completion_is_orthogonal_and_starts_with_the_given_rows(seed, n, share, of_axes):
+    rng = np.random.default_rng(seed)
+    square = np.eye(n)[::-1] if of_axes else np.linalg.qr(rng.standard_normal((n, n)))[0]
+    Qt = square[: round(share * n)]
+    completion = Completion(Qt)
+    B = completion.times(np.eye(n), np.empty((n, n)))
+    np.testing.assert_allclose(B[: len(Qt)], Qt, atol=1e-14)
+    np.testing.assert_allclose(B @ B.T, np.eye(n), atol=1e-14)
+    np.testing.assert_allclose(completion.transpose_times(B, B.copy()), np.eye(n), atol=1e-14)
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_array])

@@ -2,6 +2,7 @@
 
 from ...core.arrays import Array, namespace
 from ..linalg.accuracy import cheapest
+from ..linalg.completion import Completion
 from ..linalg.semidefinite import solve_damped
 from .self_representation import SelfRepresentation
 
@@ -18,7 +19,7 @@ class DiverseZStep:
     def __init__(self, data: SelfRepresentation, beta: float) -> None:
         self.data, self.beta = data, beta
         V, _, N = data.shape
-        self.bases = [_completed(Qt) for Qt in data.Qt]
+        self.bases = [Completion(Qt) for Qt in data.Qt]
         self.rotated = data.zeros(data.shape)  # each Z_v in its basis
         self.grams = [data.zeros((N, N)) for _ in range(V)]  # H Z_vᵀZ_v H
         self.bounds = [0.0] * V  # on their eigenvalues
@@ -31,7 +32,7 @@ class DiverseZStep:
         weights[:rank] /= 1 + mu / rho * s * s
         ratio = float(weights.max()) * (sum(self.bounds) - self.bounds[v])
 
-        target = xp.matmul(self.bases[v], M, out=data.spare[v])
+        target = self.bases[v].times(M, out=data.spare[v])
         data.correction(v, xp.subtract(target[:rank], rotated[:rank], out=rotated[:rank]), mu, rho)
         rotated[rank:] = 0
         rotated += target
@@ -41,7 +42,7 @@ class DiverseZStep:
         correction = _correction(rotated, weights, K, ratio, data.precision)
         data.move(v, correction[:rank])
         rotated += correction
-        xp.matmul(self.bases[v].T, rotated, out=Z)
+        self.bases[v].transpose_times(rotated, out=Z)
 
         influence = ratio + self.beta / rho * max(self.bounds[v], 1)  # on the other views' steps
         centred = cheapest(rotated, influence, data.precision)
@@ -80,11 +81,3 @@ def _largest_eigenvalue(gram: Array) -> float:
             break
         vector = gram @ (vector / length)
     return 1.2 * length
-
-
-def _completed(Qt: Array) -> Array:
-    """Extend orthonormal rows to a square orthogonal matrix."""
-    xp, (rank, n) = namespace(Qt), Qt.shape
-    if rank == n:
-        return Qt
-    return xp.concatenate([Qt, xp.linalg.qr(Qt.T, mode="complete")[0][:, rank:].T])
