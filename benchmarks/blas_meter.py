@@ -4,7 +4,7 @@ import time
 from unittest import mock
 
 import numpy as np
-import scipy.linalg
+from scipy.linalg import eigh, get_lapack_funcs, lapack
 from timing import best_times
 
 from mvsc_toolbox.ops.lowrank.self_representation import SelfRepresentation
@@ -46,19 +46,48 @@ class Metered(np.ndarray):
         return result.view(Metered) if isinstance(result, np.ndarray) else result
 
 
-def metered(run):
-    """Return the seconds and operations of `run`'s products and eigendecompositions.
+# The textbook operation counts of the LAPACK stages; those on the tridiagonal form count as none.
+STAGES = {
+    "sytrd": lambda A: 4 * len(A) ** 3 / 3,
+    "orgqr": lambda A, *_: 4 * len(A) ** 3 / 3,
+    "ormqr": lambda side, trans, A, factors, B, *_: 2 * len(A) * B.size,
+    "pstrf": lambda *_: 0,
+    "dsterf": lambda *_: 0,
+    "dstevd": lambda *_: 0,
+}
 
-    An eigendecomposition counts as 4N³ operations, and a partial one as 4N³/3. The products that
-    factor the views are not seen, so both figures are lower bounds.
+
+def charged_lapack(function, flops):
+    """Charge a routine that returns a tuple, and the later products of its matrices."""
+    call = charged(function, flops)
+    return lambda *args, **kwargs: tuple(
+        x.view(Metered) if np.ndim(x) > 1 else x for x in call(*args, **kwargs)
+    )
+
+
+def charged_stages(names, arrays):
+    if isinstance(names, str):
+        return charged_lapack(get_lapack_funcs(names, arrays), STAGES[names])
+    return [charged_stages(name, arrays) for name in names]
+
+
+def metered(run):
+    """Return the seconds and operations of `run`'s products and LAPACK calls.
+
+    A full eigendecomposition counts as 4N³ operations. The products that factor the views, and
+    some small ones, are not seen, so both figures are lower bounds.
     """
     spent.update(seconds=0.0, flops=0.0)
     zeros = SelfRepresentation.zeros
-    full = charged(np.linalg.eigh, lambda A: 4 * A.size * A.shape[-1])
+    full = charged_lapack(np.linalg.eigh, lambda A: 4 * A.size * A.shape[-1])
+    direct = {
+        name: charged_lapack(getattr(lapack, name), STAGES[name]) for name in ("dsterf", "dstevd")
+    }
     with (
         mock.patch.object(SelfRepresentation, "zeros", lambda *a: zeros(*a).view(Metered)),
-        mock.patch("numpy.linalg.eigh", lambda A: tuple(x.view(Metered) for x in full(A))),
-        mock.patch("scipy.linalg.eigh", charged(scipy.linalg.eigh, lambda A: 4 * len(A) ** 3 / 3)),
+        mock.patch("numpy.linalg.eigh", full),
+        mock.patch("scipy.linalg.eigh", charged(eigh, STAGES["sytrd"])),
+        mock.patch.multiple(lapack, get_lapack_funcs=charged_stages, **direct),
     ):
         run()
     return spent["seconds"], spent["flops"]
