@@ -42,7 +42,13 @@ def read_mat(path: PathLike) -> dict[str, Any]:
     return _map_leaves(_widen, variables)
 
 
-def write_mat(path: PathLike, variables: Mapping[str, Any], version: str | None = "7") -> None:
+def write_mat(
+    path: PathLike,
+    variables: Mapping[str, Any],
+    version: str | None = "7",
+    *,
+    compress: bool = True,
+) -> None:
     """Write variables atomically, so that MATLAB and Octave read what was meant.
 
     Lists and tuples become 1 x n cells, dicts structs, flat arrays columns, and None ``[]``.
@@ -53,6 +59,8 @@ def write_mat(path: PathLike, variables: Mapping[str, Any], version: str | None 
     variables : dict
     version : {"7", "7.3", None}
         None chooses 7 unless a variable is too large for it (2 GB).
+    compress : bool
+        Applies to version 7; 7.3 is always compressed.
     """
     too_large = [name for name, value in variables.items() if unpacked_bytes(value) > V7_MAX_BYTES]
     if version is None:
@@ -64,12 +72,16 @@ def write_mat(path: PathLike, variables: Mapping[str, Any], version: str | None 
     with atomic_path(path) as temporary:
         if version == "7" and "\x7f" < _highest_character(stored) <= "\uffff":
             # Octave cuts short the UTF-8 that SciPy writes. This is UTF-16, as MATLAB writes it.
-            _matio().save_to_mat(str(temporary), stored, version="v7", oned_as="col")
+            _matio().save_to_mat(
+                str(temporary), stored, version="v7", oned_as="col", do_compression=compress
+            )
         elif version == "7":
             from scipy.io import savemat
 
             with temporary.open("wb") as file:
-                savemat(file, stored, long_field_names=True, do_compression=True, oned_as="column")
+                savemat(
+                    file, stored, long_field_names=True, do_compression=compress, oned_as="column"
+                )
         else:
             _matio().save_to_mat(str(temporary), stored, version="v7.3", oned_as="col")
             with temporary.open("r+b") as file:

@@ -40,7 +40,7 @@ def save_result(result: Result, path: PathLike, version: str | None = None) -> N
     stored["format_version"] = FORMAT_VERSION
     stored["package_version"] = __version__
     stored["python_types"] = json.dumps(types, separators=(",", ":"))
-    write_mat(path, stored, version)
+    write_mat(path, stored, version, compress=False)  # computed floats barely shrink, and slowly
 
 
 def load_result(path: PathLike) -> Result:
