@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import unit_rows
+from ..core.threads import one_pool
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
 from ..ops.linalg.distances import (
     gaussian_kernel,
@@ -100,7 +101,8 @@ def mySVD(X: Any, ReducedDim: Any = 0) -> tuple[Array, Array, Array]:
     count = check_integer(ReducedDim, "ReducedDim", 0) or min(X.shape)
     tall = X.shape[0] > X.shape[1]
     wide = X.T if tall else X
-    squares, short = top_eigenpairs(inner_products(wide), count)
+    with one_pool(wide.shape[0]):
+        squares, short = top_eigenpairs(inner_products(wide), count)
     kept = (squares >= 1e-10 * squares[0]) & (squares > 0)
     s, short = np.sqrt(squares[kept]), short[:, kept]
     long = to_dense(wide.T @ (short / s))

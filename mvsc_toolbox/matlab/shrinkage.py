@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
+from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_per_item
 from ..ops.lowrank.fourier import shrink_fourier_slices
 from ..ops.lowrank.proximal import shrink_columns, svt
@@ -29,7 +30,9 @@ def softth(F: Any, tau: float) -> Array:
     -------
     ndarray like `F`
     """
-    return svt(dense_matrix(F, "F"), check_number(tau, "tau"))
+    F = dense_matrix(F, "F")
+    with one_pool(min(F.shape)):
+        return svt(F, check_number(tau, "tau"))
 
 
 def solve_l1l2(F: Any, tau: float) -> Array:

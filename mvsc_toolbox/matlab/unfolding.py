@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, to_dense
+from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_per_item
 from ..ops.lowrank.proximal import svt
 from .conventions import dense_matrix
@@ -123,7 +124,8 @@ def updateG_tensor(WT: Any, T: Any, sX: Any, mu: float, gamma: Any, V: int, mode
     mu = check_number(mu, "mu", above=True)
     unfolded = Tensor2Matrix(_stack(T, "T", shape) + _stack(WT, "WT", shape) / mu, mode, *shape)
     threshold = check_per_item(gamma, "gamma", 3)[mode - 1] / mu
-    return svt(unfolded, threshold).reshape(shape, order="F")
+    with one_pool(min(unfolded.shape)):
+        return svt(unfolded, threshold).reshape(shape, order="F")
 
 
 def tensor_shape(sizes: Any, V: Any = None) -> tuple[int, int, int]:

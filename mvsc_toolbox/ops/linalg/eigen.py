@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
+from scipy.linalg import eigh
 
 from ...core.arrays import Array, Matrix, is_sparse, namespace
 from ..graph.graphs import components
@@ -60,8 +61,6 @@ def polar(M: Array) -> Array:
 
 
 def _lapack(A: Array, count: int) -> tuple[Array, Array]:
-    from scipy.linalg import eigh
-
     if is_staged(A):
         return Tridiagonal(A).eigenpairs(0, count)
     # The subset driver is faster for a few pairs only. Inside a large group of equal eigenvalues

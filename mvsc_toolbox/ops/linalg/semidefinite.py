@@ -1,6 +1,7 @@
 """Eigenpairs, linear systems and roots of positive semidefinite matrices."""
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ...core.arrays import Array, namespace
 from .tridiagonal import Tridiagonal, is_staged
@@ -36,9 +37,7 @@ def thin_root(A: Array) -> Array | None:
     """
     if namespace(A) is not np or len(A) < _PIVOTED_FROM:
         return None
-    from scipy.linalg.lapack import get_lapack_funcs
-
-    cholesky, half = get_lapack_funcs("pstrf", [A]), len(A) // 2 + 1
+    cholesky, half = lapack.get_lapack_funcs("pstrf", [A]), len(A) // 2 + 1
     noise = 16 * np.finfo(A.dtype).eps * A.diagonal().max()
     if cholesky(A[:half, :half].T, noise, lower=True)[2] == half:  # an eighth of the work
         return None

@@ -1,10 +1,12 @@
 """Small symmetric problems through the tridiagonal form, where a full decomposition is too much.
 
 LAPACK reduces the matrix and transforms the vectors back. The work in between is a recurrence per
-vector, which `ext/tridiagonal.pyx` runs for many vectors side by side.
+vector, which `ext/tridiagonal.pyx` runs for many vectors side by side. Work under `one_pool`, or
+SciPy's LAPACK threads will fight with NumPy's.
 """
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ..._ext import tridiagonal as recurrences  # type: ignore[attr-defined]
 from ...core.arrays import Array, namespace
@@ -27,9 +29,6 @@ class Tridiagonal:
     """
 
     def __init__(self, A: Array) -> None:
-        from scipy.linalg import lapack
-
-        self._lapack = lapack
         reduce, self._apply, self._form = lapack.get_lapack_funcs(("sytrd", "ormqr", "orgqr"), [A])
         # The reduction is fastest in narrow blocks, and the workspace sets their width.
         packed, d, e, factors, _ = reduce(A, lower=True, lwork=8 * len(A))
@@ -42,7 +41,7 @@ class Tridiagonal:
     def count_up_to(self, bound: float) -> int:
         """Return how many eigenvalues of A are at most `bound`."""
         ends = -2, min(max(bound / (self.scale or 1), -1), 1)
-        return int(self._lapack.dstebz(self.d, self.e, 1, *ends, 0, 0, np.inf, "B")[0])
+        return int(lapack.dstebz(self.d, self.e, 1, *ends, 0, 0, np.inf, "B")[0])
 
     def eigenpairs(self, start: int, stop: int) -> tuple[Array, Array]:
         """Return A's eigenvalues from `start` to `stop` in ascending order, and their vectors."""
@@ -68,7 +67,7 @@ class Tridiagonal:
         if stop - start < _BISECTED_SHARE * len(self.d):
             values = recurrences.eigenvalues(self.d, self.e, start, stop)
         else:
-            values, failed = self._lapack.dsterf(self.d, self.e)
+            values, failed = lapack.dsterf(self.d, self.e)
             if failed:
                 return None
             values = values[start:stop]
@@ -84,7 +83,7 @@ class Tridiagonal:
         return values, vectors
 
     def _crowded_pairs(self, start: int, stop: int) -> tuple[Array, Array]:
-        values, vectors, failed = self._lapack.dstevd(self.d, self.e)
+        values, vectors, failed = lapack.dstevd(self.d, self.e)
         if failed:
             raise np.linalg.LinAlgError("The eigenvalues did not converge.")
         return values[start:stop], vectors[:, start:stop]
