@@ -30,6 +30,11 @@ def single_thread() -> AbstractContextManager[Any]:
     return one_pool(0)
 
 
+def is_threaded() -> bool:
+    """Tell whether any pool may use more than one thread at present."""
+    return any(pool.num_threads > 1 for pool in _pools(len(sys.modules)).lib_controllers)
+
+
 @lru_cache(maxsize=1)
 def _pools(modules_loaded: int) -> ThreadpoolController:
     """Scan for pools, which takes milliseconds, only when an import may have added one."""

@@ -11,6 +11,7 @@ from .lanczos import lanczos_bottom
 from .tridiagonal import Tridiagonal, is_staged
 
 _BATCHED_UP_TO = 24  # components this small are solved together, size by size
+_STAGED_BELOW = 700  # beyond this, LAPACK's subset driver is as fast, and leaner on equal values
 _LANCZOS_FROM = 300  # below this size LAPACK is faster
 _ALWAYS_LANCZOS_FROM = 5000  # a sparse block of this size is never made dense
 
@@ -61,7 +62,7 @@ def polar(M: Array) -> Array:
 
 
 def _lapack(A: Array, count: int) -> tuple[Array, Array]:
-    if is_staged(A):
+    if len(A) < _STAGED_BELOW and is_staged(A):
         return Tridiagonal(A).eigenpairs(0, count)
     # The subset driver is faster for a few pairs only. Inside a large group of equal eigenvalues
     # it can fail, or come back short.

@@ -1,4 +1,4 @@
-"""Small symmetric problems through the tridiagonal form, where a full decomposition is too much.
+"""Symmetric problems through the tridiagonal form, where a full decomposition is too much.
 
 LAPACK reduces the matrix and transforms the vectors back. The work in between is a recurrence per
 vector, which `ext/tridiagonal.pyx` runs for many vectors side by side. Work under `one_pool`, or
@@ -10,16 +10,21 @@ from scipy.linalg import lapack
 
 from ..._ext import tridiagonal as recurrences  # type: ignore[attr-defined]
 from ...core.arrays import Array, namespace
+from ...core.threads import is_threaded
 
-# Below this range the calls cost more than they save; above it NumPy's threads win.
-_STAGED_SIZES = range(48, 700)
+_STAGED_FROM = 48  # below this size the calls cost more than they save
+_THREADS_WIN_FROM = 700  # the stages have one thread, and NumPy's full decomposition has them all
 _BISECTED_SHARE = 1 / 6  # of the eigenvalues, beyond which LAPACK finds all of them sooner
 _ORTHOGONAL, _REPAIRABLE = 1e-12, 1e-7  # limits on the inner product of two eigenvectors
 
 
 def is_staged(A: Array) -> bool:
     """Tell whether `Tridiagonal` is the fastest way into this matrix."""
-    return namespace(A) is np and len(A) in _STAGED_SIZES
+    return (
+        namespace(A) is np
+        and len(A) >= _STAGED_FROM
+        and (len(A) < _THREADS_WIN_FROM or not is_threaded())
+    )
 
 
 class Tridiagonal:
