@@ -36,7 +36,7 @@ class Tridiagonal:
     def __init__(self, A: Array) -> None:
         reduce, self._apply, self._form = lapack.get_lapack_funcs(("sytrd", "ormqr", "orgqr"), [A])
         # The reduction is fastest in narrow blocks, and the workspace sets their width.
-        packed, d, e, factors, _ = reduce(A, lower=True, lwork=8 * len(A))
+        packed, d, e, factors, _ = reduce(A, lower=True, lwork=16 * len(A))
         self._reflectors, self._dtype = (packed[1:, :-1], factors), packed.dtype
         self.scale = 1.01 * float(abs(d).max() + 2 * abs(e).max())
         if not np.isfinite(self.scale):
@@ -53,8 +53,9 @@ class Tridiagonal:
         if start == stop:
             return np.zeros(0, self._dtype), np.zeros((len(self.d), 0), self._dtype)
         values, vectors = self._separate_pairs(start, stop) or self._crowded_pairs(start, stop)
-        vectors, room = vectors.astype(self._dtype, copy=False), 16 * (stop - start) + 65 * 64
-        vectors[1:] = self._apply("L", "N", *self._reflectors, vectors[1:], room)[0]
+        vectors, room = vectors.astype(self._dtype, copy=False), 32 * (stop - start) + 65 * 64
+        # Transposed, the rows are in LAPACK's order already.
+        vectors[1:] = self._apply("R", "T", *self._reflectors, vectors[1:].T, room, True)[0].T
         return (self.scale * values).astype(self._dtype), vectors
 
     def solve_damped(self, weights: Array, B: Array) -> Array:
@@ -78,13 +79,15 @@ class Tridiagonal:
             values = values[start:stop]
         vectors = recurrences.eigenvectors(self.d, self.e, values)
         vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
-        overlaps = vectors.T @ vectors
-        np.fill_diagonal(overlaps, 0)
-        worst = abs(overlaps).max(axis=0)
-        if not worst.max() < _REPAIRABLE:
+        # A few fixed random combinations show which vectors overlap with any other.
+        probes = np.random.default_rng(0).uniform(-1, 1, (len(values), 4))
+        probes += np.sign(probes)
+        echoes = abs(vectors.T @ (vectors @ probes) - probes).max(axis=1)
+        if not echoes.max() < _REPAIRABLE:
             return None
-        skewed = np.flatnonzero(worst > _ORTHOGONAL)  # one step leaves their overlaps squared
-        vectors[:, skewed] -= vectors[:, skewed] @ (overlaps[np.ix_(skewed, skewed)] / 2)
+        skewed = np.flatnonzero(echoes > _ORTHOGONAL)
+        part = vectors[:, skewed]  # one Newton step leaves their overlaps squared
+        vectors[:, skewed] = part @ (1.5 * np.eye(len(skewed)) - part.T @ part / 2)
         return values, vectors
 
     def _crowded_pairs(self, start: int, stop: int) -> tuple[Array, Array]:
