@@ -7,6 +7,7 @@ import numpy as np
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import unit_rows
 from ..core.views import Views
+from .graph.graphs import graph_from_rows
 from .graph.spectral import spectral_embedding
 from .linalg.distances import inner_products
 
@@ -69,10 +70,12 @@ def neighbour_order(views: Views, n_clusters: int) -> Array:
     if n < 3:
         return np.arange(n)
     count = min(_NEIGHBOURS, n - 1)
-    graph = np.zeros((n, n))
+    graphs: list[Matrix] = []
     for X in views:
         similarity = np.array(to_dense(X)) if views.precomputed else inner_products(unit_rows(X))
         np.fill_diagonal(similarity, -np.inf)
         nearest = np.argpartition(-similarity, count - 1, axis=1)[:, :count]
-        graph[np.arange(n)[:, None], nearest] += 1
-    return leaves_list(ward(spectral_embedding(graph + graph.T, n_clusters)))
+        graphs.append(graph_from_rows(nearest, np.ones(nearest.shape)))
+    graph = sum(graphs[1:], graphs[0])
+    # A component may embed as one point. Its samples must tie exactly, or rounding orders them.
+    return leaves_list(ward(spectral_embedding(graph + graph.T, n_clusters).round(9)))

@@ -13,8 +13,8 @@ from sklearn.exceptions import ConvergenceWarning
 from support import make_views, relative_error, same_partition
 
 import mvsc_toolbox as mv
+from mvsc_toolbox.ops import ordering
 from mvsc_toolbox.ops.graph.kmeans import kmeans
-from mvsc_toolbox.ops.ordering import content_order
 
 VIEWS, TRUTH = make_views(30)
 
@@ -128,7 +128,16 @@ def test_content_order_ignores_the_given_order(seed, n):
     rng = np.random.default_rng(seed)
     X = rng.integers(0, 3, (n, 3)).astype(float)
     moved = rng.permutation(X)
-    assert np.array_equal(X[content_order([X])], moved[content_order([moved])])
+    assert np.array_equal(X[ordering.content_order([X])], moved[ordering.content_order([moved])])
+
+
+@pytest.mark.parametrize("k", [2, 4, 6])
+def test_rounding_does_not_order_the_samples_of_separate_clusters(k, monkeypatch):
+    views = mv.Views(make_views(120, k=4, noise=0.01)[0])
+    order, embed = ordering.neighbour_order(views, k), ordering.spectral_embedding
+    noise = 1e-15 * np.random.default_rng(0).standard_normal((120, k))
+    monkeypatch.setattr(ordering, "spectral_embedding", lambda S, k: embed(S, k) + noise)
+    assert np.array_equal(ordering.neighbour_order(views, k), order)
 
 
 @given(st.integers(0, 999), st.integers(1, 12), st.integers(0, 20))
