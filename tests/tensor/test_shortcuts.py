@@ -16,7 +16,7 @@ from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.scaling import unit_rows
 from mvsc_toolbox.ops.linalg.completion import Completion
 from mvsc_toolbox.ops.linalg.factor import factor_view
-from mvsc_toolbox.ops.lowrank import array_kernels, self_representation
+from mvsc_toolbox.ops.lowrank import array_kernels, diversity, self_representation
 
 baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
 shaped = runpy.run_path(str(ROOT / "benchmarks" / "inputs.py"))["shaped"]
@@ -195,3 +195,15 @@ def test_defaults_do_not_collapse_on_sparse_text(method):
     rates = [0.02 + 0.5 * (rng.random((3, 900)) < 0.04) for _ in range(2)]
     views = [csr_array(rng.poisson(rate[truth])) for rate in rates]
     assert mv.evaluate(truth, mv.cluster(views, 3, method).labels)["acc"] > 0.9
+
+
+@pytest.mark.parametrize("method", TENSOR_METHODS)
+def test_data_beyond_single_precision_is_refused(method):
+    views = [1e40 * X for X in make_views()[0]]
+    with pytest.raises(ValueError, match=r"overflow float32\. Scale"):
+        mv.cluster(views, 3, method, normalize="none", dtype="float32")
+
+
+def test_the_diversity_series_ends_on_nan():
+    plain = np.full((4, 4), np.nan)
+    assert np.isnan(diversity._correction(plain, np.ones((4, 1)), np.eye(4), 0.01, 1e-10)).all()

@@ -66,7 +66,7 @@ def _correction(plain: Array, weights: Array, K: Array, ratio: float, precision:
             previous, size = size, float(xp.linalg.norm(term)) / scale
             if size * ratio <= precision / 20:  # the passes add their errors up
                 return total
-            if size > previous / 2:  # the estimate of the ratio was too low
+            if not size <= previous / 2:  # the estimate of the ratio was too low, or NaN
                 break
     solution = solve_damped(K.astype(plain.dtype, copy=False), weights, plain)
     return xp.subtract(solution, plain, out=solution)

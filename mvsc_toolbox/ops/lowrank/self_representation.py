@@ -56,6 +56,11 @@ class SelfRepresentation:
         self.dtype = views.dtype
         self.kernels = kernels_for(xp)
         self.factors: list[Factor] = views.cached(factor_views)
+        largest = max(factor.s.max(initial=0) for factor in self.factors)
+        if largest > np.finfo(self.dtype).max ** 0.5:
+            raise ValueError(
+                f"The views' squares overflow {self.dtype}. Scale the views (normalize='unit')."
+            )
         self.Qt = [self.array(factor.Q.T) for factor in self.factors]
         self.s = [self.array(factor.s) for factor in self.factors]
         V, N = len(views), views.n_samples
@@ -73,7 +78,7 @@ class SelfRepresentation:
         self.spare = self.zeros(self.shape)
         self.precision = self._loosest = negligible(self.spare)
         # ‖XZ‖ is at most about this, so an error in Z weighs on a smaller E in proportion.
-        self._reach = max(f.s.max(initial=0) for f in self.factors) * sum(map(len, self.s)) ** 0.5
+        self._reach = largest * sum(map(len, self.s)) ** 0.5
 
     def array(self, values: Array) -> Array:
         """Return `values` contiguous, on this problem's device and in its precision."""
