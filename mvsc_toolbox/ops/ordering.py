@@ -70,12 +70,12 @@ def neighbour_order(views: Views, n_clusters: int) -> Array:
     if n < 3:
         return np.arange(n)
     count = min(_NEIGHBOURS, n - 1)
-    graphs: list[Matrix] = []
+    graphs = []
     for X in views:
         similarity = np.array(to_dense(X)) if views.precomputed else inner_products(unit_rows(X))
         np.fill_diagonal(similarity, -np.inf)
         nearest = np.argpartition(-similarity, count - 1, axis=1)[:, :count]
         graphs.append(graph_from_rows(nearest, np.ones(nearest.shape)))
-    graph = sum(graphs[1:], graphs[0])
+    graph: Matrix = sum(graphs[1:], graphs[0])
     # A component may embed as one point. Its samples must tie exactly, or rounding orders them.
     return leaves_list(ward(spectral_embedding(graph + graph.T, n_clusters).round(9)))
