@@ -28,26 +28,34 @@ def gram_svd_above(A: Array, floor: float, room: Array) -> tuple[Array, Array]:
 
     `room`, an array like `A`, may be overwritten.
     """
-    xp, gram = namespace(A), _gram(A)
-    bound = float(xp.linalg.norm(gram)) ** 0.5  # on the largest value
-    if bound <= floor:
-        return gram[:, :0], gram[0, :0]
-    sharp_from, cut = max(floor, gram_limit(gram) * bound), gram_cut(gram) * bound
-    # A thin root is sharp only down to the cut, which would add a second stage for such a floor.
-    if not sharp_from == floor < cut and (root := thin_root(gram)) is not None:
-        U, s = _roots(*eigenpairs_above(root.T @ root, max(floor, cut) ** 2))
-        U = root @ (U / s)
-    else:
-        U, s = _roots(*eigenpairs_above(gram, sharp_from**2))
-    if sharp_from == floor or len(s) == len(gram):
+    xp = namespace(A)
+    U, s, is_all = _sharp_part(_gram(A), floor)
+    if is_all:
         return U, s
-    del gram
-    first = int((s < cut).sum())
-    U, s = U[:, first:], s[first:]
     rest = xp.subtract(A, xp.matmul(U, U.T @ A, out=room), out=room)
-    vectors, small = _roots(*eigenpairs_above(_gram(rest), floor**2))
+    vectors, small, _ = _sharp_part(_gram(rest), floor, is_last=True)
     vectors -= U @ (U.T @ vectors)
     return xp.concatenate([vectors, U], axis=1), xp.concatenate([small, s])
+
+
+def _sharp_part(gram: Array, floor: float, is_last: bool = False) -> tuple[Array, Array, bool]:
+    """Return the vectors and values above `floor` and True, or those above the cut and False.
+
+    Nothing is cut from a part that `is_last`, whose blur is negligible beside the whole matrix.
+    """
+    bound = float(namespace(gram).linalg.norm(gram)) ** 0.5  # on the largest value
+    if bound <= floor:
+        return gram[:, :0], gram[0, :0], True
+    sharp_from = floor if is_last else max(floor, gram_limit(gram) * bound)
+    cut = max(floor, gram_cut(gram) * bound)
+    # A thin root is sharp only down to the cut, which would add a second stage for such a floor.
+    if not sharp_from == floor < cut and (root := thin_root(gram)) is not None:
+        U, s = _roots(*eigenpairs_above(root.T @ root, cut**2))
+        return root @ (U / s), s, cut == floor
+    U, s = _roots(
+        *eigenpairs_above(gram, (floor if sharp_from == floor else cut) ** 2, sharp_from**2)
+    )
+    return U, s, sharp_from == floor or len(s) == len(gram)
 
 
 def _roots(squares: Array, vectors: Array) -> tuple[Array, Array]:

@@ -9,13 +9,15 @@ from .tridiagonal import Tridiagonal, is_staged
 _PIVOTED_FROM = 64
 
 
-def eigenpairs_above(A: Array, floor: float) -> tuple[Array, Array]:
-    """Return the eigenvalues above `floor`, ascending, and their vectors."""
+def eigenpairs_above(A: Array, floor: float, all_above: float = np.inf) -> tuple[Array, Array]:
+    """Return eigenvalues, ascending, and vectors: those above `floor`, or all if `all_above`."""
     if is_staged(A):
         reduced = Tridiagonal(A)
-        return reduced.eigenpairs(reduced.count_up_to(floor), len(A))
+        is_all = all_above < floor and reduced.count_up_to(all_above) == 0
+        return reduced.eigenpairs(0 if is_all else reduced.count_up_to(floor), len(A))
     values, vectors = namespace(A).linalg.eigh(A)
-    return values[values > floor], vectors[:, values > floor]
+    kept = (values > floor) | (values[0] > all_above)
+    return values[kept], vectors[:, kept]
 
 
 def solve_damped(A: Array, weights: Array, B: Array) -> Array:
