@@ -188,6 +188,26 @@ def test_peak_memory_is_under_twelve_tensors_beyond_the_data(method):
     assert peak - sum(X.nbytes for X in views) < 12 * 8 * 120 * 120 * 3
 
 
+@pytest.mark.parametrize("dims", [(190, 200), (1500, 1500)])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_the_solver_stays_under_twelve_tensors_with_two_views(solver, dims):
+    *_, method, params = SOLVERS[solver]
+    mv.cluster(make_views()[0], 3, method)  # imports
+    views = mv.Views(shaped(200, dims, 3)[0])
+    tracemalloc.start()
+    get_method(method).solver(views, 3, **params)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * 8 * 200 * 200 * 2
+
+
+@pytest.mark.parametrize("store", [np.asarray, csr_array])
+def test_the_parts_of_an_expansion_make_the_whole(store):
+    X = make_views(12, dims=(41,))[0][0]
+    factor = factor_view(store(X))
+    assert relative_error(np.vstack(list(factor.expand_in_parts(factor.coordinates))), X.T) < 1e-10
+
+
 @pytest.mark.parametrize("method", TENSOR_METHODS)
 def test_defaults_do_not_collapse_on_sparse_text(method):
     rng = np.random.default_rng(0)

@@ -3,12 +3,13 @@
 Zhang and Wang, Journal of Jilin University (Science Edition), 2025, no. 2.
 """
 
-from ...core.arrays import Array, namespace, to_host
+from ...core.arrays import Array, to_host
 from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.validation import check_number
 from ...core.views import Views
+from ...ops.graph.graphs import laplacian
 from ...ops.linalg.distances import squared_distances
 from ...ops.linalg.eigen import bottom_eigenpairs
 from ...ops.lowrank.diversity import DiverseZStep
@@ -107,5 +108,4 @@ def tmscdse(
 
 def _embedding(Z: Array, n_clusters: int) -> Array:
     """Return the smallest eigenvectors of the affinity's unnormalised Laplacian."""
-    S = summed_affinity(Z)
-    return bottom_eigenpairs(namespace(S).diag(S.sum(axis=1)) - S, n_clusters)[1]
+    return bottom_eigenpairs(laplacian(summed_affinity(Z)), n_clusters)[1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix, is_sparse
+from ...core.arrays import Array, Matrix, is_sparse, namespace
 from .neighbours import nearest_neighbours
 
 EPS = float(np.finfo(float).eps)
@@ -57,7 +57,8 @@ def laplacian(S: Matrix) -> Matrix:
 
         return (diags_array(S.sum(axis=0)) - S).tocsr()
     L = -S
-    L[np.diag_indices_from(L)] += S.sum(axis=0)
+    diagonal = namespace(L).arange(len(L))
+    L[diagonal, diagonal] += S.sum(axis=0)
     return L
 
 

@@ -1,5 +1,6 @@
 """Factor a view once, so that solvers iterate on rank x N coordinates instead of d x N data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,10 +38,19 @@ class Factor:
 
     def expand(self, reduced: Array, out: Array | None = None) -> Array:
         """Return U @ reduced: coordinates (r x n) as vectors of the d original features."""
-        coefficients = self.Q @ (reduced / self.s[:, None])
+        coefficients = self._coefficients(reduced)
         if is_sparse(self.view):
             return np.positive(self.view.T @ coefficients, out=out)
         return np.matmul(self.view.T, coefficients, out=out)
+
+    def expand_in_parts(self, reduced: Array) -> Iterator[Array]:
+        """Yield the rows of `expand`, N at a time, so that a wide view needs no copy's room."""
+        coefficients, (n, d) = self._coefficients(reduced), self.view.shape
+        for start in range(0, d, n):
+            yield self.view[:, start : start + n].T @ coefficients
+
+    def _coefficients(self, reduced: Array) -> Array:
+        return self.Q @ (reduced / self.s[:, None])
 
     def left_row(self, feature: int) -> Array:
         """Return one row of U."""

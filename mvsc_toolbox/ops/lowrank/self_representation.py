@@ -21,7 +21,7 @@ Norm = Callable[[Array], float]
 
 def max_entry(A: Array) -> float:
     """Return the largest absolute entry."""
-    return float(abs(A).max())
+    return max(float(A.max()), -float(A.min()))
 
 
 def max_row_sum(A: Array) -> float:
@@ -158,7 +158,12 @@ class SelfRepresentation:
             if norm(self.array(factor.left_row(int(worst))) @ gap) > tol:
                 return False
             undecided.append(v)
-        return all(norm(self.gap(v)) <= tol for v in undecided)
+        del gap
+        return all(
+            norm(rows) <= tol
+            for v in undecided
+            for rows in self.factors[v].expand_in_parts(to_host(self._reduced_gap(v)))
+        )
 
     def expand(self, stack: Array) -> Array:
         """Return a stack of `shape` as V x N x N."""
