@@ -27,6 +27,7 @@ from ...ops.lowrank.tensor_solution import summed_affinity
     sparse=True,
     original_normalize="unit",
     sample_params={"H0": (1,)},
+    threaded_from=300,
 )
 def lmsc(
     views: Views,

@@ -7,7 +7,7 @@ from ...ops.linalg.factor import factor_views
 from ...ops.lowrank.low_rank_representation import represent_views
 
 
-@register("lrr", "LRR", dense_arrays=(4, 11), sparse=True)
+@register("lrr", "LRR", dense_arrays=(4, 11), sparse=True, threaded_from=300)
 def lrr(
     views: Views,
     n_clusters: int,

@@ -11,7 +11,14 @@ from ...ops.linalg.pca import concatenated_pca
 from ...ops.lowrank.low_rank_representation import represent_views
 
 
-@register("pca_lrr", "PCA+LRR", dense_arrays=(0, 7), sparse=True, original_normalize="unit")
+@register(
+    "pca_lrr",
+    "PCA+LRR",
+    dense_arrays=(0, 7),
+    sparse=True,
+    original_normalize="unit",
+    threaded_from=300,
+)
 def pca_lrr(
     views: Views,
     n_clusters: int,

@@ -17,7 +17,14 @@ from ...ops.lowrank.tensor_solution import summed_affinity
 from ...ops.lowrank.weighted_shrinkage import shrink_weighted_columns
 
 
-@register("rc_msc", "RC-MSC", dense_arrays=(11, 2), sparse=True, original_normalize="unit")
+@register(
+    "rc_msc",
+    "RC-MSC",
+    dense_arrays=(11, 2),
+    sparse=True,
+    original_normalize="unit",
+    threaded_from=300,
+)
 def rc_msc(
     views: Views,
     n_clusters: int,
