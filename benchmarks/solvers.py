@@ -1,6 +1,6 @@
 """The three solvers beside the direct NumPy port in baseline.py, with one BLAS thread each.
 
-python benchmarks/solvers.py [headline] [orl] [shapes] [large] [--repeats 3] [--blas]
+python benchmarks/solvers.py [headline] [orl] [shapes] [single] [large] [--repeats 3] [--blas]
 """
 
 import argparse
@@ -44,6 +44,7 @@ GROUPS = {
         "200 x 10 views of 100": lambda: shaped(200, (100,) * 10, 5),
         "500 x (50, 200, 1000)": lambda: shaped(500, (50, 200, 1000), 10),
     },
+    "single": {"200 x one view of 100": lambda: shaped(200, (100,), 5)},
     "large": {"1500 x (300, 900)": lambda: shaped(1500, (300, 900), 8)},
 }
 
