@@ -4,9 +4,10 @@ import time
 from unittest import mock
 
 import numpy as np
-from scipy.linalg import eigh, get_lapack_funcs, lapack
+from scipy.linalg import get_lapack_funcs, lapack
 from timing import best_times
 
+from mvsc_toolbox.ops.linalg import eigen
 from mvsc_toolbox.ops.lowrank.self_representation import SelfRepresentation
 
 spent = {"seconds": 0.0, "flops": 0.0}
@@ -86,7 +87,7 @@ def metered(run):
     with (
         mock.patch.object(SelfRepresentation, "zeros", lambda *a: zeros(*a).view(Metered)),
         mock.patch("numpy.linalg.eigh", full),
-        mock.patch("scipy.linalg.eigh", charged(eigh, STAGES["sytrd"])),
+        mock.patch.object(eigen, "eigh", charged(eigen.eigh, STAGES["sytrd"])),
         mock.patch.multiple(lapack, get_lapack_funcs=charged_stages, **direct),
     ):
         run()
