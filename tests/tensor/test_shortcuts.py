@@ -47,15 +47,18 @@ def awkward_views(kind):
     return [unit_rows(X) for X in views]
 
 
-@pytest.mark.parametrize("kind", ["mixed", "narrow", "one", "duplicates", "graded", "repeated"])
-@pytest.mark.parametrize("solver", SOLVERS)
-def test_equals_the_direct_port(solver, kind):
+def assert_equals_the_direct_port(solver, views):
     direct, arguments, method, params = SOLVERS[solver]
-    views = awkward_views(kind)
     Z, passes = baseline[direct]([X.T for X in views], *arguments)
     solution = get_method(method).solver(mv.Views(views), 3, **params)
     assert solution.passes.n_iter == passes
     assert relative_error(solution.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+
+
+@pytest.mark.parametrize("kind", ["mixed", "narrow", "one", "duplicates", "graded", "repeated"])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_equals_the_direct_port(solver, kind):
+    assert_equals_the_direct_port(solver, awkward_views(kind))
 
 
 @given(st.integers(0, 999), st.lists(st.integers(3, 60), min_size=1, max_size=3), st.floats(-2, 2))
@@ -69,12 +72,7 @@ def test_released_lt_msc_equals_the_direct_port_at_any_weight(seed, dims, log_we
 @pytest.mark.parametrize("dims", [(6, 9), (12, 70, 200)])
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_equals_the_direct_port_where_eigenproblems_are_staged(solver, dims):
-    direct, arguments, method, params = SOLVERS[solver]
-    views, _ = shaped(75, dims, 3)
-    Z, passes = baseline[direct]([X.T for X in views], *arguments)
-    solution = get_method(method).solver(mv.Views(views), 3, **params)
-    assert solution.passes.n_iter == passes
-    assert relative_error(solution.variables["Z"], Z.transpose(1, 2, 0)) < 1e-8
+    assert_equals_the_direct_port(solver, shaped(75, dims, 3)[0])
 
 
 @pytest.mark.parametrize(

@@ -52,10 +52,10 @@ def _sharp_part(gram: Array, floor: float, is_last: bool = False) -> tuple[Array
     if not sharp_from == floor < cut and (root := thin_root(gram)) is not None:
         U, s = _roots(*eigenpairs_above(root.T @ root, cut**2))
         return root @ (U / s), s, cut == floor
-    U, s = _roots(
-        *eigenpairs_above(gram, (floor if sharp_from == floor else cut) ** 2, sharp_from**2)
-    )
-    return U, s, sharp_from == floor or len(s) == len(gram)
+    if sharp_from == floor:
+        return *_roots(*eigenpairs_above(gram, floor**2)), True
+    U, s = _roots(*eigenpairs_above(gram, cut**2, all_above=sharp_from**2))
+    return U, s, len(s) == len(gram)
 
 
 def _roots(squares: Array, vectors: Array) -> tuple[Array, Array]:

@@ -10,7 +10,10 @@ _PIVOTED_FROM = 64
 
 
 def eigenpairs_above(A: Array, floor: float, all_above: float = np.inf) -> tuple[Array, Array]:
-    """Return eigenvalues, ascending, and vectors: those above `floor`, or all if `all_above`."""
+    """Return the eigenvalues above `floor`, ascending, and their vectors.
+
+    If even the least eigenvalue exceeds `all_above`, all of them are returned.
+    """
     if is_staged(A):
         reduced = Tridiagonal(A)
         is_all = all_above < floor and reduced.count_up_to(all_above) == 0
