@@ -186,7 +186,7 @@ def test_peak_memory_is_under_twelve_tensors_beyond_the_data(method):
     assert peak - sum(X.nbytes for X in views) < 12 * 8 * 120 * 120 * 3
 
 
-@pytest.mark.parametrize("dims", [(190, 200), (1500, 1500)])
+@pytest.mark.parametrize("dims", [(190, 200), (197, 198), (1500, 1500)])
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_the_solver_stays_under_twelve_tensors_with_two_views(solver, dims):
     *_, method, params = SOLVERS[solver]
