@@ -16,7 +16,7 @@ from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.scaling import unit_rows
 from mvsc_toolbox.ops.linalg.completion import Completion
 from mvsc_toolbox.ops.linalg.factor import factor_view
-from mvsc_toolbox.ops.lowrank import array_kernels, diversity, self_representation
+from mvsc_toolbox.ops.lowrank import array_kernels, diversity, self_representation, warm_svt
 
 baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
 shaped = runpy.run_path(str(ROOT / "benchmarks" / "inputs.py"))["shaped"]
@@ -83,6 +83,18 @@ def test_a_multiplier_that_rests_by_chance_is_not_held(n, d, seed, gamma):
     Z, _ = baseline["lt_msc_matlab"]([views[0].T], gamma)
     result = mv.cluster(views, 3, "lt_msc", variant="original", gamma=gamma)
     assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-9
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("growth", [2, 2.5])
+@pytest.mark.parametrize("dims", [(16,), (5, 9), (20, 20)])
+def test_reusing_singular_vectors_changes_nothing(dims, growth, monkeypatch):
+    views = mv.Views(shaped(70, dims, 3)[0])
+    params = {"variant": "original", "gamma": 0.01, "growth": growth}
+    warm = get_method("lt_msc").solver(views, 3, **params)
+    monkeypatch.setattr(warm_svt, "shrink_in_basis", lambda *arguments: None)
+    cold = get_method("lt_msc").solver(views, 3, **params)
+    assert 0 < relative_error(warm.variables["Z"], cold.variables["Z"]) < 1e-9  # 0: never used
 
 
 @pytest.mark.filterwarnings("ignore:.*did not converge")

@@ -15,6 +15,7 @@ from ...ops.lowrank.proximal import svt_into
 from ...ops.lowrank.self_representation import SelfRepresentation, max_entry, max_row_sum
 from ...ops.lowrank.tensor_copy import TensorCopy
 from ...ops.lowrank.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
+from ...ops.lowrank.warm_svt import WarmSvt
 
 
 @register("lt_msc", "LT-MSC", **TENSOR_TRAITS)
@@ -88,17 +89,20 @@ def _released(
 ) -> Array:
     Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is mode 3's G − mode 1's W/ρ
     first, third = TensorCopy(data, 1), TensorCopy(data, 3)
-    settled = False
+    warm_svt, settled = WarmSvt(), False
+    errors_fade = mu.growth >= 2  # if they halve with the threshold, they add up to twice the first
 
     for _ in passes:
-        shrinker = partial(svt_into, tau=lam / mu.value)
+        tau = lam / mu.value
+        shrinker = partial(svt_into, tau=tau)
         data.interleaved_steps(M, Z, lam, mu.value, rho.value)
         if settled:  # the growing penalty has left W_1 with nothing more to give
             first.hold(M, -1 / rho.upcoming)
         else:
-            kept = first.shrink(Z, mu.value, shrinker)
+            shortcut = partial(warm_svt, tau=tau, allowed=data.target_error(Z) / 2)
+            kept = first.shrink(Z, mu.value, shortcut if errors_fade else shrinker)
             first.update(Z, mu.value, M, (0, 1 / rho.upcoming))
-            settled = mu.growth >= 2 and first.has_settled(Z, lam / mu.value, kept)
+            settled = errors_fade and first.has_settled(Z, tau, kept)
         third.shrink(Z, mu.value, shrinker)
         data.kernels.transpose_slices(data.spare)  # the code's unfolding, which it never undoes
         third.update(Z, mu.value, M, (1, 0), add=True)

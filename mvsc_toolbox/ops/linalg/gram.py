@@ -4,6 +4,8 @@ Squaring blurs values far below the largest. If such values are wanted, they are
 from their own part of the matrix.
 """
 
+import math
+
 from ...core.arrays import Array, Matrix, is_sparse, namespace
 from .accuracy import gram_cut, gram_limit
 from .distances import inner_products
@@ -50,12 +52,17 @@ def _sharp_part(gram: Array, floor: float, is_last: bool = False) -> tuple[Array
     cut = max(floor, gram_cut(gram) * bound)
     # A thin root is sharp only down to the cut, which would add a second stage for such a floor.
     if not sharp_from == floor < cut and (root := thin_root(gram)) is not None:
-        U, s = _roots(*eigenpairs_above(root.T @ root, cut**2))
+        U, s = roots_above(root.T @ root, cut)
         return root @ (U / s), s, cut == floor
     if sharp_from == floor:
-        return *_roots(*eigenpairs_above(gram, floor**2)), True
-    U, s = _roots(*eigenpairs_above(gram, cut**2, all_above=sharp_from**2))
+        return *roots_above(gram, floor), True
+    U, s = roots_above(gram, cut, all_above=sharp_from)
     return U, s, len(s) == len(gram)
+
+
+def roots_above(gram: Array, floor: float, all_above: float = math.inf) -> tuple[Array, Array]:
+    """Return a Gram matrix's vectors and singular values, chosen as in `eigenpairs_above`."""
+    return _roots(*eigenpairs_above(gram, floor**2, all_above**2))
 
 
 def _roots(squares: Array, vectors: Array) -> tuple[Array, Array]:

@@ -19,7 +19,7 @@ def eigenpairs_above(A: Array, floor: float, all_above: float = np.inf) -> tuple
         is_all = all_above < floor and reduced.count_up_to(all_above) == 0
         return reduced.eigenpairs(0 if is_all else reduced.count_up_to(floor), len(A))
     values, vectors = namespace(A).linalg.eigh(A)
-    kept = (values > floor) | (values[0] > all_above)
+    kept = (values > floor) | (values[:1] > all_above)
     return values[kept], vectors[:, kept]
 
 

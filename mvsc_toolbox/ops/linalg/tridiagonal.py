@@ -5,6 +5,8 @@ vector, which `ext/tridiagonal.pyx` runs for many vectors side by side. Work und
 SciPy's LAPACK threads will fight with NumPy's.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from scipy.linalg import lapack
 
@@ -80,8 +82,7 @@ class Tridiagonal:
         vectors = recurrences.eigenvectors(self.d, self.e, values)
         vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
         # A few fixed random combinations show which vectors overlap with any other.
-        probes = np.random.default_rng(0).uniform(-1, 1, (len(values), 4))
-        probes += np.sign(probes)
+        probes = _probes(len(self.d))[: len(values)]
         echoes = abs(vectors.T @ (vectors @ probes) - probes).max(axis=1)
         if not echoes.max() < _REPAIRABLE:
             return None
@@ -95,3 +96,10 @@ class Tridiagonal:
         if failed:
             raise np.linalg.LinAlgError("The eigenvalues did not converge.")
         return values[start:stop], vectors[:, start:stop]
+
+
+@lru_cache(maxsize=8)
+def _probes(n: int) -> Array:
+    """Return n x 4 fixed random weights, none near zero."""
+    weights = np.random.default_rng(0).uniform(-1, 1, (n, 4))
+    return weights + np.sign(weights)

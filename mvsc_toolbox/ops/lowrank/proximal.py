@@ -37,15 +37,27 @@ def svt_into(A: Array, tau: float, out: Array) -> Array:
     if xp.linalg.norm(A[:1]) <= tau and xp.linalg.norm(A) <= tau:  # one row often decides
         out[...] = 0
         return xp.zeros(0, A.dtype)
-    wide = A.shape[0] <= A.shape[1]
-    half, s = gram_svd_above(A, tau, out) if wide else gram_svd_above(A.T, tau, out.T)
-    half *= xp.sqrt(column_scales(s, tau))
-    if half.shape[1] * (4 * max(A.shape) - len(half)) < 2 * A.size:  # two thin products are cheaper
-        factors = (half, half.T @ A) if wide else (A @ half, half.T)
-    else:
-        factors = (half @ half.T, A) if wide else (A, half @ half.T)
-    xp.matmul(*factors, out=out)
+    U, s = gram_svd_above(A, tau, out) if _is_wide(A) else gram_svd_above(A.T, tau, out.T)
+    lower_singular_values(A, U, s, tau, out)
     return s
+
+
+def lower_singular_values(A: Array, U: Array, s: Array, tau: float, out: Array) -> None:
+    """Write `svt` into `out`, given the values above `tau` and their shorter vectors U.
+
+    U is overwritten.
+    """
+    xp = namespace(A)
+    half = xp.multiply(U, xp.sqrt(column_scales(s, tau)), out=U)
+    if half.shape[1] * (4 * max(A.shape) - len(half)) < 2 * A.size:  # two thin products are cheaper
+        factors = (half, half.T @ A) if _is_wide(A) else (A @ half, half.T)
+    else:
+        factors = (half @ half.T, A) if _is_wide(A) else (A, half @ half.T)
+    xp.matmul(*factors, out=out)
+
+
+def _is_wide(A: Array) -> bool:
+    return A.shape[0] <= A.shape[1]
 
 
 def log_shrink(s: Array, tau: float, gamma: float) -> Array:
