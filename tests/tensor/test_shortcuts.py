@@ -85,6 +85,15 @@ def test_a_multiplier_that_rests_by_chance_is_not_held(n, d, seed, gamma):
     assert relative_error(result.variables["Z"], Z.transpose(1, 2, 0)) < 1e-9
 
 
+@pytest.mark.parametrize("params", [{"max_iter": 62}, {"mu": 0.05}])
+def test_shortcuts_stay_negligible_once_one_penalty_outgrows_the_other(params, monkeypatch):
+    views, _ = shaped(130, (31, 3), 4, seed=1)
+    solve = partial(mv.cluster, views, 4, "lt_msc", variant="original", **params)
+    fast = solve()
+    monkeypatch.setattr(self_representation, "negligible", lambda like: 0.0)
+    assert relative_error(fast.variables["E"], solve().variables["E"]) < 1e-8
+
+
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("growth", [2, 2.5])
 @pytest.mark.parametrize("dims", [(16,), (5, 9), (20, 20)])

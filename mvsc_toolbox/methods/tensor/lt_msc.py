@@ -1,5 +1,6 @@
 """LT-MSC: low-rank tensor constrained multi-view subspace clustering (Zhang et al., ICCV 2015)."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -91,6 +92,8 @@ def _released(
     first, third = TensorCopy(data, 1), TensorCopy(data, 3)
     warm_svt, settled = WarmSvt(), False
     errors_fade = mu.growth >= 2  # if they halve with the threshold, they add up to twice the first
+    if math.log(mu.value / mu.cap) + (passes.max_iter - 1) * math.log(mu.growth) > 1:
+        data.tighten(rho.cap / mu.cap)  # ρ will outgrow the capped μ, which magnifies errors
 
     for _ in passes:
         tau = lam / mu.value

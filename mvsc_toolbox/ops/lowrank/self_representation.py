@@ -124,6 +124,11 @@ class SelfRepresentation:
             self.z_step(v, M[v], Z[v], mu, rho)
             self.e_step(weight, mu, only=v)
 
+    def tighten(self, factor: float) -> None:
+        """Allow the shortcuts `factor` times less error, for a run that will magnify it."""
+        self.precision /= factor
+        self._loosest /= factor
+
     def target_error(self, Z: Array) -> float:
         """Return the error that a shortcut may add to M. It moves Z and E by about as much."""
         return self._loosest * min(float(self.xp.linalg.norm(Z)), 100 * self._error_size)
