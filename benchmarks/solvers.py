@@ -37,10 +37,11 @@ GROUPS = {
     },
     "orl": {"ORL-shaped": lambda: shaped(400, IMAGE_DIMS, 40)},
     "shapes": {
-        "200 x (20, 30)": lambda: shaped(200, (20, 30), 5),
+        "200 x (30, 30)": lambda: shaped(200, (30, 30), 5),
         "211 x (150, 300)": lambda: shaped(211, (150, 300), 5),
         "240 x (30, 30, 30)": lambda: shaped(240, (30, 30, 30), 5),
         "300 x (80, 120)": lambda: shaped(300, (80, 120), 5),
+        "200 x 6 views of 190": lambda: shaped(200, (190,) * 6, 9),
         "200 x 10 views of 100": lambda: shaped(200, (100,) * 10, 5),
         "500 x (50, 200, 1000)": lambda: shaped(500, (50, 200, 1000), 10),
     },

@@ -41,7 +41,8 @@ def lt_msc(
         The weight of the unfoldings' nuclear norms; in the original, the code's one lambda.
     mu, growth : float
         The first penalty, and its factor per pass. The default stops 1 to 2 % above the optimum;
-        mu=0.1 with growth=1.1 comes closer, in several times as many passes.
+        mu=0.1 with growth=1.1 comes closer, in several times as many passes. The original can be
+        unstable with a growth below 2, and rounding errors then change its result.
     max_iter : int, optional
         200 by default, and 52 in the original, which always uses them all.
     tol : float, optional
