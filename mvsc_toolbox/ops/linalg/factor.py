@@ -11,6 +11,7 @@ from .gram import gram_svd
 
 # Singular values below this share of the largest are rounding noise.
 _RANK_TOLERANCE = 1e-11
+_GRAM_FROM = 0.8  # features per sample from which the Gram matrix is faster than an SVD
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Factor:
 
 def factor_view(view: Matrix) -> Factor:
     """Factor one N x d view, dense or sparse."""
-    if view.shape[1] < view.shape[0]:
+    if view.shape[1] < _GRAM_FROM * view.shape[0]:
         Q, s, _ = np.linalg.svd(to_dense(view), full_matrices=False)
     else:
         Q, s = gram_svd(view)
