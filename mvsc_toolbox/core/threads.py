@@ -30,9 +30,9 @@ def single_thread() -> AbstractContextManager[Any]:
     return one_pool(0)
 
 
-def is_threaded() -> bool:
-    """Tell whether any pool may use more than one thread at present."""
-    return any(pool.num_threads > 1 for pool in _pools(len(sys.modules)).lib_controllers)
+def thread_count() -> int:
+    """Return the most threads that any pool may use at present."""
+    return max((pool.num_threads for pool in _pools(len(sys.modules)).lib_controllers), default=1)
 
 
 @lru_cache(maxsize=1)

@@ -7,6 +7,7 @@ from ...core.loop import Passes
 from ...core.registry import register
 from ...core.result import Solution
 from ...core.scaling import row_norms
+from ...core.threads import single_thread
 from ...core.validation import check_integer, check_matrix, check_number
 from ...core.views import Views
 from ...ops.linalg.eigen import polar
@@ -180,7 +181,8 @@ class _Representation:
         J, Y = svt(shifted, tau), self.Y
         if self.basis is not None:
             used = self.basis @ _column_space(np.hstack([J, Y]))
-            basis = np.linalg.qr(np.hstack([used, H.T]))[0]
+            with single_thread():  # threads can make a narrow QR several times slower
+                basis = np.linalg.qr(np.hstack([used, H.T]))[0]
             rotation, self.basis = basis.T @ self.basis, basis
             J, Y, H = rotation @ J, rotation @ Y, H @ basis
         prior = J + Y

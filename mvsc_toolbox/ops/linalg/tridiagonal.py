@@ -12,10 +12,10 @@ from scipy.linalg import lapack
 
 from ..._ext import tridiagonal as recurrences  # type: ignore[attr-defined]
 from ...core.arrays import Array, namespace
-from ...core.threads import is_threaded
+from ...core.threads import thread_count
 
 _STAGED_FROM = 48  # below this size the calls cost more than they save
-_THREADS_WIN_FROM = 700  # the stages have one thread, and NumPy's full decomposition has them all
+_THREADS_WIN_FROM = 700  # the stages have one thread, which beats a full decomposition on two
 _BISECTED_SHARE = 1 / 6  # of the eigenvalues, beyond which LAPACK finds all of them sooner
 _ORTHOGONAL, _REPAIRABLE = 1e-12, 1e-7  # limits on the inner product of two eigenvectors
 
@@ -25,7 +25,7 @@ def is_staged(A: Array) -> bool:
     return (
         namespace(A) is np
         and len(A) >= _STAGED_FROM
-        and (len(A) < _THREADS_WIN_FROM or not is_threaded())
+        and (len(A) < _THREADS_WIN_FROM or thread_count() <= 2)
     )
 
 
