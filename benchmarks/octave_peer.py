@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 import mvsc_toolbox as mv
 from mvsc_toolbox.core.threads import one_pool
-from mvsc_toolbox.io.matfile import read_mat, write_mat
+from mvsc_toolbox.io.mat.matfile import read_mat, write_mat
 from mvsc_toolbox.pipeline import prepare
 
 octave = runpy.run_path(str(Path(__file__).parents[1] / "matlab_ref" / "regenerate.py"))["octave"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.io.matfile import read_mat, write_mat
+from mvsc_toolbox.io.mat.matfile import read_mat, write_mat
 
 HERE = Path(__file__).resolve().parent
 RESULTS, RECORDINGS = HERE / "results", HERE / "recordings"

@@ -2,7 +2,8 @@ from . import plotting as plotting
 from .core.loop import Passes as Passes
 from .core.order_warning import SampleOrderWarning as SampleOrderWarning
 from .core.registry import list_methods as list_methods, register as register
-from .core.result import Result as Result, Solution as Solution
+from .core.result import Result as Result
+from .core.solution import Solution as Solution
 from .core.version import __version__ as __version__
 from .core.views import Affinities as Affinities, Views as Views
 from .estimator import MultiViewClustering as MultiViewClustering
@@ -12,7 +13,7 @@ from .io.catalogue import fetch_dataset as fetch_dataset, list_datasets as list_
 from .io.dataset import Dataset as Dataset
 from .io.digits import load_digit_views as load_digit_views
 from .io.export import save_dataset as save_dataset
-from .io.features import extract_features as extract_features
+from .io.images.features import extract_features as extract_features
 from .io.loading import load as load
 from .io.results import load_result as load_result, save_result as save_result
 from .matlab.component_methods import (

@@ -10,13 +10,14 @@ from .core.arrays import Array, Matrix, device_namespace, is_sparse, to_dense
 from .core.loop import Progress, reporting
 from .core.memory import check_memory
 from .core.registry import Method, get_method, list_methods
-from .core.result import Result, Solution
+from .core.result import Result
 from .core.scaling import SCALINGS, apply_scaling, fit_scaling
+from .core.solution import Solution
 from .core.threads import one_pool
 from .core.validation import check_choice, check_integer, check_views, view_name
 from .core.views import Affinities, Views
-from .ops.graph.kmeans import kmeans
 from .ops.graph.spectral import spectral_embedding
+from .ops.kmeans import kmeans
 from .ops.ordering import content_order, first_copies, neighbour_order, take_samples
 
 VARIANTS = ("corrected", "original")

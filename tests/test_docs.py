@@ -62,5 +62,5 @@ def test_the_manual_names_every_public_name_and_method():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in mv.__all__ if not re.search(rf"\b{name}\b", manual)] == []
     table = (ROOT / "docs" / "methods.md").read_text("utf-8")
-    shipped = {path.stem for path in ROOT.glob("mvsc_toolbox/methods/*/[!_]*.py")}
+    shipped = {path.stem for path in ROOT.glob("mvsc_toolbox/methods/[!_]*/[!_]*")}
     assert [name for name in shipped if f"| `{name}` |" not in table] == []

@@ -35,7 +35,7 @@ def add_parser(subparsers: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     """Read, extract features if asked, and write."""
     from ..io.export import check_export_suffix, save_dataset
-    from ..io.features import extract_features
+    from ..io.images.features import extract_features
 
     out = args.out
     if out is None:

@@ -37,7 +37,7 @@ def add_data_flags(parser: argparse.ArgumentParser) -> None:
 def read_data(args: argparse.Namespace, image_shape: tuple[int, int] | None = None) -> "Dataset":
     """Return the data set that the arguments of `add_data_flags` describe."""
     from ..io.catalogue import fetch_dataset, is_dataset_name
-    from ..io.features import extract_features
+    from ..io.images.features import extract_features
     from ..io.loading import load
 
     options = {
@@ -62,7 +62,7 @@ def read_data(args: argparse.Namespace, image_shape: tuple[int, int] | None = No
 def check_output(out: Path, args: argparse.Namespace) -> None:
     """Raise an error if `out` cannot be written, or is one of the files being read."""
     from ..io.atomic import check_writable
-    from ..io.matfile import mat_path
+    from ..io.mat.matfile import mat_path
 
     target = check_writable(out)
     inputs = [mat_path(file) for file in (*args.sources, args.labels) if file]
@@ -72,7 +72,7 @@ def check_output(out: Path, args: argparse.Namespace) -> None:
 
 def is_image_folder(sources: list[str]) -> bool:
     """Tell whether the sources are one folder with images below it and no tables in it."""
-    from ..io.images import IMAGE_SUFFIXES, files_below
+    from ..io.images.reading import IMAGE_SUFFIXES, files_below
 
     folder = Path(sources[0])
     return (

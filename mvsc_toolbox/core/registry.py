@@ -2,20 +2,19 @@
 
 import importlib
 import inspect
+import os
 import pkgutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from .arrays import Array, Matrix
+from .solution import Solution
 from .threads import THREADED_FROM
 from .validation import check_choice
 
-if TYPE_CHECKING:
-    from .result import Solution
-
-Solver = TypeVar("Solver", bound=Callable[..., "Solution"])
+Solver = TypeVar("Solver", bound=Callable[..., Solution])
 
 # Keyword arguments that the pipeline fills in, if a method declares them.
 _SUPPLIED = ("rng", "variant")
@@ -60,7 +59,7 @@ class Method:
     """
 
     name: str
-    solver: Callable[..., "Solution"]
+    solver: Callable[..., Solution]
     title: str
     dense_arrays: tuple[float, float] = (0, 0)
     dense_data: float = 0
@@ -137,7 +136,11 @@ def list_methods() -> list[str]:
 
 @cache
 def _builtin_modules() -> dict[str, str]:
-    """Map names to modules: the method `name` lives in ``methods/<family>/<name>.py``."""
+    """Map names to modules: the method `name` is ``methods.<family>.name``."""
     package = importlib.import_module("mvsc_toolbox.methods")
-    found = pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
-    return {module.name.rpartition(".")[2]: module.name for module in found if not module.ispkg}
+    return {
+        module.name: f"{package.__name__}.{family.name}.{module.name}"
+        for family in pkgutil.iter_modules(package.__path__)
+        for module in pkgutil.iter_modules([os.path.join(package.__path__[0], family.name)])
+        if not module.name.startswith("_")
+    }

@@ -11,9 +11,9 @@ from typing import Any
 
 from ..core.validation import check_choice
 from .dataset import Dataset
-from .features import extract_features
+from .images.features import extract_features
 from .loading import load
-from .matfile import mat_path
+from .mat.matfile import mat_path
 
 BASE_URL = "https://raw.githubusercontent.com"
 

@@ -8,7 +8,7 @@ from ..core.arrays import Array, Matrix, is_sparse
 from ..core.order_warning import is_grouped
 from ..core.validation import check_labels, check_views
 from ..core.views import Affinities
-from .labels import read_labels, tidy_labels
+from .layout.labels import read_labels, tidy_labels
 
 
 @dataclass(repr=False, eq=False)

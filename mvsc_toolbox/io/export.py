@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import is_sparse, to_dense
 from .atomic import PathLike, atomic_path
 from .dataset import Dataset
-from .matfile import write_mat
+from .mat.matfile import write_mat
 from .unpack_limit import check_unpacked
 
 

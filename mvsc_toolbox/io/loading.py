@@ -10,15 +10,15 @@ from ..core.arrays import Array
 from ..core.validation import check_choice
 from .atomic import PathLike
 from .dataset import Dataset
-from .delimited import TEXT_SUFFIXES
-from .images import natural_key
-from .labels import choose_labels, find_labels, read_labels
-from .layout import infer_dataset
-from .mat_headers import stray_bytes
-from .matfile import mat_path, read_mat
+from .images.reading import natural_key
+from .layout.inference import infer_dataset
+from .layout.labels import choose_labels, find_labels, read_labels
+from .layout.variables import Variables
+from .mat.headers import stray_bytes
+from .mat.matfile import mat_path, read_mat
 from .numpy_files import NUMPY_SUFFIXES, read_numpy
-from .table_views import load_tables, read_label_file
-from .variables import Variables
+from .tables.delimited import TEXT_SUFFIXES
+from .tables.table_views import load_tables, read_label_file
 
 
 def load(

@@ -17,7 +17,7 @@ from ..core.result import Result
 from ..core.version import __version__
 from .atomic import PathLike
 from .damage import reading
-from .matfile import as_cell, mat_path, read_mat, write_mat
+from .mat.matfile import as_cell, mat_path, read_mat, write_mat
 
 FORMAT_VERSION = 1
 _SPARSE_TYPES = re.compile(r"(bsr|coo|csc|csr|dia|dok|lil)_(array|matrix)")

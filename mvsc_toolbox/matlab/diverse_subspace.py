@@ -13,10 +13,10 @@ from ..core.validation import (
     check_number,
     check_views,
 )
+from ..methods.subspace.dimsc.smooth_representation import gram_laplacian, solve_smooth
 from ..metrics import evaluate
-from ..ops.graph.kmeans import kmeans
+from ..ops.kmeans import kmeans
 from ..ops.linalg.factor import factor_view
-from ..ops.lowrank.smooth_representation import gram_laplacian, solve_smooth
 from ..pipeline import draw_seed, prepare
 from .conventions import dense_matrix, optional
 

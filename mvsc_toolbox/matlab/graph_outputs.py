@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array, Matrix
 from ..core.memory import check_memory
 from ..core.registry import get_method
-from ..core.result import Solution
+from ..core.solution import Solution
 from ..metrics import evaluate
 from ..pipeline import prepare
 from .scores import ClusteringMeasure

@@ -8,7 +8,7 @@ from ..core.arrays import Array
 from ..core.threads import single_thread
 from ..core.validation import check_integer, check_labels
 from ..metrics import contingency, entropies, pair_counts, table_scores
-from ..ops.graph.kmeans import kmeans_starts
+from ..ops.kmeans import kmeans_starts
 from ..pipeline import draw_seed
 
 # The order in which those functions return them.

@@ -11,12 +11,12 @@ from ..core.registry import get_method
 from ..core.scaling import unit_rows
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_views
+from ..methods.subspace.rmsc.shared_walk import shared_walk, starting_errors
 from ..ops.graph.kernels import eigenvector_count
 from ..ops.graph.markov import walk_affinity
 from ..ops.linalg.eigen import dominant_eigenpairs
-from ..ops.lowrank.penalty import Penalty
-from ..ops.lowrank.proximal import project_simplex
-from ..ops.lowrank.shared_walk import shared_walk, starting_errors
+from ..ops.proximal import project_simplex
+from ..ops.schedule import Penalty
 from .conventions import FourScores, dense_matrix, run_original
 from .kmeans_scores import SCORE_NAMES, KMeansScorer
 from .structs import struct_fields

@@ -7,8 +7,8 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_per_item
-from ..ops.lowrank.fourier import shrink_fourier_slices
-from ..ops.lowrank.proximal import shrink_columns, svt
+from ..ops.fourier import shrink_fourier_slices
+from ..ops.proximal import shrink_columns, svt
 from .conventions import dense_matrix, switch
 from .unfolding import tensor_shape, unflatten
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..core.arrays import Array, to_dense
 from ..core.validation import check_integer, check_labels, check_matrix, check_number
+from ..methods.subspace.ssc.sparse_representation import adjacency, keep_largest, project
 from ..metrics import evaluate
-from ..ops.lowrank.sparse_representation import adjacency, keep_largest, project
 from ..pipeline import draw_seed, prepare
 from .conventions import dense_matrix
 

@@ -13,8 +13,8 @@ from ..core.scaling import unit_rows
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_matrix
 from ..ops.graph.kernels import eigenvector_count
-from ..ops.graph.kmeans import kmeans
 from ..ops.graph.spectral import spectral_embedding
+from ..ops.kmeans import kmeans
 from ..pipeline import draw_seed
 from .conventions import FourScores, dense_matrix, optional, run_original
 from .kernel_problem import KernelProblem, ScoreRows

@@ -12,9 +12,9 @@ from ..core.validation import (
     check_number,
     check_views,
 )
+from ..methods.subspace._lrr_solvers import inexact_alm
 from ..metrics import evaluate
 from ..ops.linalg.factor import factor_view
-from ..ops.lowrank.low_rank_representation import inexact_alm
 from ..pipeline import draw_seed, prepare
 from .conventions import FourScores, dense_matrix, optional, run_original, switch
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Array, to_dense
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
-from ..ops.lowrank.fourier import shrink_fourier_slices, tubal_norm
+from ..ops.fourier import shrink_fourier_slices, tubal_norm
 
 
 def tprod(A: Any, B: Any) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 from ..core.arrays import Array, to_dense
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_per_item
-from ..ops.lowrank.proximal import svt
+from ..ops.proximal import svt
 from .conventions import dense_matrix
 
 

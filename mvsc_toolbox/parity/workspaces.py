@@ -109,7 +109,7 @@ def _offered(result: Result) -> dict[str, Any]:
 
 def _variables(workspace: Any, side: str) -> dict[str, Any]:
     if isinstance(workspace, str | os.PathLike):
-        from ..io.matfile import read_mat
+        from ..io.mat.matfile import read_mat
 
         workspace = read_mat(workspace)
     if not isinstance(workspace, Mapping) or not all(isinstance(key, str) for key in workspace):

@@ -11,7 +11,7 @@ from support import make_views, same_partition
 import mvsc_toolbox as mv
 from mvsc_toolbox.cli.main import main
 from mvsc_toolbox.cli.settings import parse_setting
-from mvsc_toolbox.io.matfile import write_mat
+from mvsc_toolbox.io.mat.matfile import write_mat
 
 VIEWS, Y = make_views()
 

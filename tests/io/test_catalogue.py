@@ -14,7 +14,7 @@ from support import make_views, real_data
 import mvsc_toolbox as mv
 from mvsc_toolbox.cli.main import main
 from mvsc_toolbox.io import catalogue
-from mvsc_toolbox.io.matfile import write_mat
+from mvsc_toolbox.io.mat.matfile import write_mat
 
 VIEWS, Y = make_views(dims=(64, 20))
 

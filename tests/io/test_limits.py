@@ -12,7 +12,7 @@ from support import make_views
 import mvsc_toolbox as mv
 from mvsc_toolbox.core import memory
 from mvsc_toolbox.io.export import save_dataset
-from mvsc_toolbox.io.matfile import write_mat
+from mvsc_toolbox.io.mat.matfile import write_mat
 
 FILES = [("file.mat", "7"), ("file.mat", "7.3"), ("file.npz", None)]
 

@@ -10,9 +10,9 @@ from scipy.io import loadmat
 from support import make_views
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.io import matfile
 from mvsc_toolbox.io.atomic import atomic_path
-from mvsc_toolbox.io.matfile import as_cell, read_mat, write_mat
+from mvsc_toolbox.io.mat import matfile
+from mvsc_toolbox.io.mat.matfile import as_cell, read_mat, write_mat
 
 VERSIONS = ["7", "7.3"]
 ODD = {

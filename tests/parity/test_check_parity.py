@@ -6,7 +6,7 @@ from scipy.sparse import coo_array, csc_matrix, csr_array, eye_array
 from support import RECORDINGS, toy_case
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.io.matfile import read_mat, write_mat
+from mvsc_toolbox.io.mat.matfile import read_mat, write_mat
 
 rng = np.random.default_rng(0)
 A, B, Z = rng.standard_normal((4, 4)), rng.standard_normal((3, 4)), rng.standard_normal((4, 4, 3))

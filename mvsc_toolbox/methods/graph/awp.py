@@ -7,7 +7,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.graphs import EPS

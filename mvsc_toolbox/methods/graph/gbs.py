@@ -6,17 +6,17 @@ from ...core.arrays import Matrix, to_dense
 from ...core.loop import Passes
 from ...core.memory import check_memory
 from ...core.registry import get_method, register
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.validation import check_choice
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.edges import Edges
-from ...ops.graph.graph_fusion import fuse_graphs
 from ...ops.graph.graphs import graph_from_rows
 from ...ops.graph.neighbours import nearest_neighbours, row_blocks
 from ...ops.graph.view_graphs import directed_graphs, neighbour_count, standardized_if
 from ...ops.linalg.distances import gaussian_kernel, squared_distances
+from ._fusion import fuse_graphs
 
 GRAPHS = ("complete", "knn")
 METRICS = ("binary", "cosine", "gaussian", "pkn")

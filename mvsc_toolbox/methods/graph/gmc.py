@@ -5,11 +5,10 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.edges import Edges
-from ...ops.graph.graph_fusion import Relearn, fuse_graphs
 from ...ops.graph.graphs import graph_from_rows, pkn_weights
 from ...ops.graph.view_graphs import (
     directed_graphs,
@@ -17,6 +16,7 @@ from ...ops.graph.view_graphs import (
     ranked_neighbours,
     standardized_if,
 )
+from ._fusion import Relearn, fuse_graphs
 
 
 @register("gmc", "GMC", sparse=True, precomputed=True)

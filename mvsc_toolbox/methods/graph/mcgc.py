@@ -8,7 +8,7 @@ from ..._ext.graph_rows import project_rows
 from ...core.arrays import Array, Matrix, is_sparse
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_choice, check_number
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples

@@ -8,13 +8,12 @@ from ..._ext.graph_rows import ascend_labels
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.validation import check_number
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.graphs import EPS, symmetrized
-from ...ops.graph.kmeans import kmeans
 from ...ops.graph.partitions import (
     check_start,
     check_start_labels,
@@ -24,6 +23,7 @@ from ...ops.graph.partitions import (
 )
 from ...ops.graph.spectral import normalized_affinity
 from ...ops.graph.view_graphs import cluster_eigenvectors, directed_graphs, neighbour_count
+from ...ops.kmeans import kmeans
 from ...ops.linalg.eigen import polar
 from ...ops.linalg.stacking import stacked
 

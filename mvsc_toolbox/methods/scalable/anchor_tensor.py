@@ -5,16 +5,10 @@ import numpy as np
 from ...core.arrays import Array, Matrix, device_namespace, namespace, to_dense, to_host
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
-from ...ops.graph.kmeans import kmeans
-from ...ops.linalg.eigen import top_eigenpairs
-from ...ops.lowrank.fourier import shrink_fourier_slices, tubal_norm
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import column_scales, soft
-from ...ops.ordering import first_copies, neighbour_order
-from ...ops.search.anchors import (
+from ...ops.anchors.anchor_map import (
     AnchorMap,
     anchor_graph,
     draw_samples,
@@ -22,9 +16,15 @@ from ...ops.search.anchors import (
     place_anchors,
     predict_from_anchors,
 )
-from ...ops.search.candidate_graphs import Similarity, neighbour_counts, view_weights
-from ...ops.search.directions import fit_directions
-from ...ops.search.rough_spectral import cluster_centres
+from ...ops.anchors.directions import fit_directions
+from ...ops.anchors.rough_spectral import cluster_centres
+from ...ops.anchors.similarity import Similarity, neighbour_counts, view_weights
+from ...ops.fourier import shrink_fourier_slices, tubal_norm
+from ...ops.kmeans import kmeans
+from ...ops.linalg.eigen import top_eigenpairs
+from ...ops.ordering import first_copies, neighbour_order
+from ...ops.proximal import column_scales, soft
+from ...ops.schedule import Penalty
 
 _PILOT = 1000  # samples on which the views are weighed
 

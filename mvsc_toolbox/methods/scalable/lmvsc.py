@@ -8,8 +8,8 @@ import numpy as np
 from ..._ext.simplex_qp import solve_simplex_programs
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import squared_norms, unit_rows
+from ...core.solution import Solution
 from ...core.threads import single_thread
 from ...core.validation import check_integer, check_matrix, check_number, view_name
 from ...core.views import Views

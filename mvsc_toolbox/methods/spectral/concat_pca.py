@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.validation import check_choice, check_integer
 from ...core.views import Views
 from ...ops.graph.kernels import Kernel

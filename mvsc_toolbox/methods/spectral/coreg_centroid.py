@@ -7,8 +7,8 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.validation import check_integer, check_per_item
 from ...core.views import Views
 from ...ops.graph.kernels import view_kernels

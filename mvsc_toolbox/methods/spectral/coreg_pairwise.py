@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
 from ...ops.graph.kernels import view_kernels

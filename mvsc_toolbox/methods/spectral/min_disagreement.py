@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.arrays import Array
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.views import Views
 from ...ops.graph.kernels import informative, view_kernels
 from ...ops.graph.spectral import degree_scales

@@ -5,17 +5,16 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import row_norms, unit_rows
+from ...core.solution import Solution
 from ...core.validation import check_number
 from ...core.views import Views
-from ...ops.graph.spectral import degree_scales, normalized_affinity
+from ...ops.graph.spectral import degree_scales, normalized_affinity, summed_affinity
 from ...ops.linalg.accuracy import rough_precision
 from ...ops.linalg.eigen import top_eigenpairs
 from ...ops.linalg.factor import factor_view, factor_views
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import column_scales, svt
-from ...ops.lowrank.tensor_solution import summed_affinity
+from ...ops.proximal import column_scales, svt
+from ...ops.schedule import Penalty
 
 
 @register("csmsc", "CSMSC", dense_arrays=(17, 6), sparse=True, original_normalize="unit")

@@ -5,20 +5,20 @@ import numpy as np
 from ...core.arrays import Array, to_dense
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
 from ...core.scaling import row_norms
+from ...core.solution import Solution
 from ...core.threads import single_thread
 from ...core.validation import check_integer, check_matrix, check_number
 from ...core.views import Views
+from ...ops.graph.spectral import summed_affinity
 from ...ops.linalg.eigen import polar
 from ...ops.linalg.factor import Factor
 from ...ops.linalg.gram import gram_svd
-from ...ops.linalg.signal_edge import error_weight, signal_rank
+from ...ops.linalg.norms import max_row_sum
 from ...ops.linalg.stacking import factor_stacked
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import column_scales, svt
-from ...ops.lowrank.self_representation import max_row_sum
-from ...ops.lowrank.tensor_solution import summed_affinity
+from ...ops.proximal import column_scales, svt
+from ...ops.schedule import Penalty
+from ._signal_edge import error_weight, signal_rank
 
 
 @register(

@@ -1,10 +1,10 @@
 """Low-rank representation (Liu and others, TPAMI 2013), one view at a time."""
 
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.views import Views
 from ...ops.linalg.factor import factor_views
-from ...ops.lowrank.low_rank_representation import represent_views
+from ._lrr_solvers import represent_views
 
 
 @register("lrr", "LRR", dense_arrays=(4, 11), sparse=True, threaded_from=300)

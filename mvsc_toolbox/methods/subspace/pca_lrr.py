@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_integer
 from ...core.views import Views
 from ...ops.linalg.factor import factor_view
 from ...ops.linalg.pca import concatenated_pca
-from ...ops.lowrank.low_rank_representation import represent_views
+from ._lrr_solvers import represent_views
 
 
 @register(

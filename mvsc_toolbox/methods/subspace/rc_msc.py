@@ -5,16 +5,16 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
+from ...ops.graph.spectral import summed_affinity
 from ...ops.linalg.eigen import polar
 from ...ops.linalg.factor import Factor, factor_views
-from ...ops.linalg.signal_edge import error_weight, signal_rank
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import soft
-from ...ops.lowrank.tensor_solution import summed_affinity
-from ...ops.lowrank.weighted_shrinkage import shrink_weighted_columns
+from ...ops.proximal import soft
+from ...ops.schedule import Penalty
+from ._signal_edge import error_weight, signal_rank
+from ._weighted_shrinkage import shrink_weighted_columns
 
 
 @register(

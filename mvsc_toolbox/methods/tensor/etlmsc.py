@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from ...core.arrays import Array, device_namespace, namespace, to_host
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
+from ...ops.fourier import shrink_fourier_slices
 from ...ops.graph.markov import transition_matrices, walk_solution
-from ...ops.lowrank.fourier import shrink_fourier_slices
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import column_scales
+from ...ops.proximal import column_scales
+from ...ops.schedule import Penalty
 
 # For each mode, the order of a (view, row, column) stack's axes that puts the DFT's in the middle.
 _AXES = {1: (0, 2, 1), 2: (1, 0, 2), 3: (0, 1, 2)}

@@ -7,16 +7,17 @@ from functools import partial
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_number, check_per_item
 from ...core.views import Views
+from ...ops.linalg.norms import max_entry, max_row_sum
 from ...ops.lowrank.idle_start import skip_idle_passes
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import svt_into
-from ...ops.lowrank.self_representation import SelfRepresentation, max_entry, max_row_sum
+from ...ops.lowrank.self_representation import SelfRepresentation
 from ...ops.lowrank.tensor_copy import TensorCopy
 from ...ops.lowrank.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
 from ...ops.lowrank.warm_svt import WarmSvt
+from ...ops.proximal import svt_into
+from ...ops.schedule import Penalty
 
 
 @register("lt_msc", "LT-MSC", **TENSOR_TRAITS)

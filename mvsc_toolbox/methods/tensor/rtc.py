@@ -9,7 +9,7 @@ import numpy as np
 from ...core.arrays import Array
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_integer, check_number, check_per_item, view_name
 from ...core.views import Views
 from ...ops.linalg.eigen import polar, top_eigenpairs

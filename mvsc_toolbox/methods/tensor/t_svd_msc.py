@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.views import Views
 from ...ops.lowrank.tubal_model import TUBAL_TRAITS, solve_tubal_model
 

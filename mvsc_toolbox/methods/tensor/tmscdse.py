@@ -6,24 +6,21 @@ Zhang and Wang, Journal of Jilin University (Science Edition), 2025, no. 2.
 from ...core.arrays import Array, to_host
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_number
 from ...core.views import Views
+from ...ops.fourier import shrink_fourier_slices
 from ...ops.graph.graphs import laplacian
+from ...ops.graph.spectral import summed_affinity
 from ...ops.linalg.distances import squared_distances
 from ...ops.linalg.eigen import bottom_eigenpairs
+from ...ops.linalg.norms import max_entry
 from ...ops.lowrank.diversity import DiverseZStep
-from ...ops.lowrank.fourier import shrink_fourier_slices
-from ...ops.lowrank.penalty import Penalty
-from ...ops.lowrank.proximal import log_shrink
-from ...ops.lowrank.self_representation import SelfRepresentation, max_entry
+from ...ops.lowrank.self_representation import SelfRepresentation
 from ...ops.lowrank.tensor_copy import TensorCopy
-from ...ops.lowrank.tensor_solution import (
-    TENSOR_TRAITS,
-    stopping_tolerance,
-    summed_affinity,
-    tensor_solution,
-)
+from ...ops.lowrank.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
+from ...ops.proximal import log_shrink
+from ...ops.schedule import Penalty
 
 
 @register("tmscdse", "TMSCDSE", order_sensitive=True, **TENSOR_TRAITS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...core.loop import Passes
 from ...core.registry import register
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_per_item
 from ...core.views import Views
 from ...ops.lowrank.tubal_model import TUBAL_TRAITS, solve_tubal_model

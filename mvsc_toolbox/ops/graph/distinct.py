@@ -8,8 +8,8 @@ import numpy as np
 
 from ...core.arrays import Array, Matrix
 from ...core.registry import Solver
-from ...core.result import Solution
 from ...core.scaling import row_norms
+from ...core.solution import Solution
 from ...core.views import Views
 from ..ordering import first_copies
 from .graphs import graph_from_rows

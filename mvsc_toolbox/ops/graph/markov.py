@@ -6,8 +6,8 @@ import numpy as np
 
 from ...core.arrays import Array, to_dense
 from ...core.loop import Passes
-from ...core.result import Solution
 from ...core.scaling import unit_rows
+from ...core.solution import Solution
 from ...core.validation import view_name
 from ...core.views import Views
 from ..linalg.eigen import dominant_eigenpairs, top_eigenpairs

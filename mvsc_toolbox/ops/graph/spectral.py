@@ -2,9 +2,17 @@
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix, is_sparse
+from ...core.arrays import Array, Matrix, is_sparse, namespace
 from ...core.scaling import unit_rows
 from ..linalg.eigen import top_eigenpairs
+
+
+def summed_affinity(Z: Array) -> Array:
+    """Return Σ_v |Z_v| + |Z_v|ᵀ for a V x N x N stack."""
+    total = namespace(Z).zeros_like(Z[0])
+    for Z_v in Z:
+        total += abs(Z_v)
+    return total + total.T
 
 
 def degree_scales(degrees: Array) -> Array:

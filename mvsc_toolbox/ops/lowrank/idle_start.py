@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from ...core.arrays import Array
 from ...core.loop import Passes
-from .penalty import Penalty
+from ..schedule import Penalty
 from .self_representation import SelfRepresentation
 from .tensor_copy import TensorCopy
 

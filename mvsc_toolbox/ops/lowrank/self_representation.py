@@ -6,7 +6,6 @@ E is never stored: `array_kernels` says how it follows from R and Y.
 """
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
@@ -14,19 +13,8 @@ from ...core.arrays import Array, device_namespace, to_host
 from ...core.views import Views
 from ..linalg.accuracy import cheapest, negligible
 from ..linalg.factor import Factor, factor_views
+from ..linalg.norms import Norm
 from .backend import kernels_for
-
-Norm = Callable[[Array], float]
-
-
-def max_entry(A: Array) -> float:
-    """Return the largest absolute entry."""
-    return max(float(A.max()), -float(A.min()))
-
-
-def max_row_sum(A: Array) -> float:
-    """Return the largest absolute row sum, MATLAB's ``norm(A, inf)``."""
-    return float(abs(A).sum(axis=-1).max())
 
 
 class SelfRepresentation:

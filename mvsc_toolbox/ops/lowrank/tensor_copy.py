@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core.arrays import Array
+from ..linalg.norms import Norm
 from .array_kernels import fold
-from .self_representation import Norm, SelfRepresentation
+from .self_representation import SelfRepresentation
 
 # shrinker(A, out=G) writes the shrunk form of A into G.
 Shrinker = Callable[..., Any]

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ...core.arrays import Array, namespace, to_host
+from ...core.arrays import Array, to_host
 from ...core.loop import Passes
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_number
+from ..graph.spectral import summed_affinity
 from .self_representation import SelfRepresentation
 
 TENSOR_TRAITS: dict[str, Any] = {
@@ -14,14 +15,6 @@ TENSOR_TRAITS: dict[str, Any] = {
     "sparse": True,
     "accelerated": True,
 }
-
-
-def summed_affinity(Z: Array) -> Array:
-    """Return Σ_v |Z_v| + |Z_v|ᵀ for a V x N x N stack."""
-    total = namespace(Z).zeros_like(Z[0])
-    for Z_v in Z:
-        total += abs(Z_v)
-    return total + total.T
 
 
 def tensor_solution(

@@ -4,13 +4,14 @@ from typing import Any
 
 from ...core.arrays import Array
 from ...core.loop import Passes
-from ...core.result import Solution
+from ...core.solution import Solution
 from ...core.validation import check_number
 from ...core.views import Views
-from .fourier import released_norm, shrink_fourier_slices, tubal_norm
+from ..fourier import released_norm, shrink_fourier_slices, tubal_norm
+from ..linalg.norms import max_row_sum
+from ..schedule import Penalty
 from .idle_start import skip_idle_passes
-from .penalty import Penalty
-from .self_representation import SelfRepresentation, max_row_sum
+from .self_representation import SelfRepresentation
 from .tensor_copy import TensorCopy
 from .tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
 

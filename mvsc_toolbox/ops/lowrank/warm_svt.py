@@ -10,7 +10,7 @@ import numpy as np
 from ...core.arrays import Array, namespace
 from ..linalg.accuracy import gram_cut, gram_limit
 from ..linalg.gram import gram_svd_above, roots_above
-from .proximal import column_scales, lower_singular_values
+from ..proximal import column_scales, lower_singular_values
 
 _BLUR_SHARE = 1e-4  # of the allowed error, left to the Gram matrix of the small part
 

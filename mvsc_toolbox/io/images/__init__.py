@@ -1,0 +1,1 @@
+"""Images, and the features that the papers take from them."""

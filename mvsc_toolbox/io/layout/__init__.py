@@ -1,0 +1,1 @@
+"""Which of a file's arrays are the views and the labels."""

@@ -1,0 +1,106 @@
+"""Score and improve partitions of a sparse symmetric graph whose weights sum to 1.
+
+A cluster that has the share e of the weight inside it, and the share p of the degrees, scores
+(e − p²)/√p. Dividing by 1 would give modularity, which prefers equal sizes, and dividing by p the
+normalised cut, which prefers tiny fragments.
+"""
+
+import numpy as np
+
+from ....core.arrays import Array, Matrix
+from ....ops.anchors.rough_spectral import indicator
+
+_MOVE_PASSES = 12
+_MOST_PIECES = 1500  # merging takes their cube
+
+
+def association(graph: Matrix, labels: Array) -> float:
+    """Return the sum of the clusters' scores times the root of the partition's `cohesion`.
+
+    Halving a large cluster can raise the sum, but it cuts many edges and so lowers the product.
+    """
+    flows = _flows(graph, labels)
+    return (
+        float(_score(flows.diagonal(), flows.sum(axis=0)).sum()) * max(_cohesion(flows), 0) ** 0.5
+    )
+
+
+def cohesion(graph: Matrix, labels: Array) -> float:
+    """Return the share of the weight inside clusters, rescaled so that chance is 0 and all is 1."""
+    return _cohesion(_flows(graph, labels))
+
+
+def fuse(graph: Matrix, partitions: list[Array], rng: np.random.Generator) -> Array:
+    """Improve the first partition by crossing it with each other one, keeping what scores more."""
+    best = _move_samples(graph, partitions[0], rng)
+    score, k = association(graph, best), int(best.max()) + 1
+    for other in partitions[1:]:
+        pieces = np.unique(best * k + other, return_inverse=True)[1]
+        if k <= pieces.max() < _MOST_PIECES:
+            child = _move_samples(graph, _merge_pieces(graph, pieces, k), rng)
+            if (child_score := association(graph, child)) > score:
+                best, score = child, child_score
+    return best
+
+
+def _merge_pieces(graph: Matrix, pieces: Array, k: int) -> Array:
+    """Join the two clusters that gain most by it, until `k` are left."""
+    flows = _flows(graph, pieces)
+    inside, volumes = flows.diagonal(), flows.sum(axis=0)  # `inside` follows `flows`
+    scores, alive = _score(inside, volumes), np.ones(len(flows), bool)
+
+    def gains(i: Array | int) -> Array:
+        joined = _score(inside[i] + inside + 2 * flows[np.ravel(i)], volumes[i] + volumes)
+        return np.where(alive & (group != i), joined - scores[i] - scores, -np.inf)
+
+    group = np.arange(len(flows))
+    table, merged = gains(group[:, None]), group.copy()
+    for _ in range(len(flows) - k):
+        i, j = divmod(int(table.argmax()), len(flows))
+        flows[i] += flows[j]
+        flows[:, i] += flows[:, j]
+        volumes[i] += volumes[j]
+        scores[i], alive[j], merged[merged == j] = _score(inside[i], volumes[i]), False, i
+        table[i] = table[:, i] = gains(i)[0]
+        table[j] = table[:, j] = -np.inf
+    return np.unique(merged, return_inverse=True)[1][pieces]
+
+
+def _move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Array:
+    """Move samples to the clusters where they score most, leaving no cluster empty."""
+    k, samples = int(labels.max()) + 1, np.arange(len(labels))
+    links = (graph @ indicator(labels, k)).toarray()
+    degrees, labels = links.sum(axis=1), labels.copy()
+    for _ in range(_MOVE_PASSES):
+        own = links[samples, labels]
+        inside, volumes = np.bincount(labels, own, k), np.bincount(labels, degrees, k)
+        scores = _score(inside, volumes)
+        loss = scores[labels] - _score(inside[labels] - 2 * own, volumes[labels] - degrees)
+        border = np.flatnonzero(own < 0.8 * degrees)
+        gains = _score(inside + 2 * links[border], volumes + degrees[border, None]) - scores
+        gains[np.arange(len(border)), labels[border]] = -np.inf
+        willing = gains.max(axis=1) > loss[border]
+        if not willing.any():
+            break
+        willing &= rng.random(len(border)) < 0.6  # neighbours that move together could swap forever
+        moved, targets = border[willing], gains.argmax(axis=1)[willing]
+        emptied = np.bincount(labels, minlength=k) == np.bincount(labels[moved], minlength=k)
+        moved, targets = moved[~emptied[labels[moved]]], targets[~emptied[labels[moved]]]
+        links += graph[moved].T @ (np.eye(k)[targets] - np.eye(k)[labels[moved]])
+        labels[moved] = targets
+    return labels
+
+
+def _score(inside: Array, volume: Array) -> Array:
+    return (inside - volume**2) / np.sqrt(np.maximum(volume, 1e-12))
+
+
+def _cohesion(flows: Array) -> float:
+    chance = (flows.sum(axis=0) ** 2).sum()
+    return float((flows.trace() - chance) / max(1 - chance, 1e-12))
+
+
+def _flows(graph: Matrix, labels: Array) -> Array:
+    """Return the total weight between each pair of clusters."""
+    members = indicator(labels, int(labels.max()) + 1)
+    return (members.T.tocsr() @ graph @ members).toarray()

@@ -1,0 +1,79 @@
+"""Sparse neighbour graphs that combine the views in different ways."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....core.arrays import Array, Matrix
+from ....ops.anchors.similarity import DENSE_UP_TO, Similarity, neighbour_counts, view_weights
+from ....ops.graph.graphs import graph_from_rows, pkn_weights
+from ....ops.graph.neighbours import row_blocks, strongest_links
+
+_BRIDGE = 0.02  # the share of the wide graph that keeps a narrow one connected
+
+
+def candidate_graphs(
+    similarities: list[Similarity], n_clusters: int, *, ridge: bool
+) -> tuple[dict[str, Matrix], Array]:
+    """Return symmetric graphs by name, and the weights of the views' similarities."""
+    n, n_views = len(similarities[0].present), len(similarities)
+    near, wide = neighbour_counts(n, n_clusters)
+    equal = np.full(n_views, 1 / n_views)
+    fisher, mutual = view_weights(similarities, wide)
+
+    found = []
+    for rows in row_blocks(n, n):
+        blocks = [similarity.rows(rows) for similarity in similarities]
+        blocks += [_mix(blocks, equal), _mix(blocks, fisher)]
+        found.append([strongest_links(block, wide + 1, np.arange(n)[rows]) for block in blocks])
+    *each, joint, weighted = ([np.vstack(part) for part in zip(*links)] for links in zip(*found))
+
+    def mean_graph(count: int, weights: Array) -> Matrix:
+        return _mix([_graph(e, count, s.present) for e, s in zip(each, similarities)], weights)
+
+    anywhere = np.any([similarity.present for similarity in similarities], axis=0)
+    graphs = {
+        "joint wide": _graph(joint, wide, anywhere),
+        "weighted joint wide": _graph(weighted, wide, anywhere),
+        "per-view wide": mean_graph(wide, equal),
+    }
+    narrow = {
+        "joint near": _graph(joint, near, anywhere),
+        "weighted joint near": _graph(weighted, near, anywhere),
+        "weighted per-view near": mean_graph(near, mutual),
+    }
+    if ridge and n <= DENSE_UP_TO:
+        links = strongest_links(_ridge_coefficients(similarities), near + 1)
+        narrow["ridge near"] = _graph(links, near, anywhere)
+        narrow["ridge nearest"] = _graph(links, max(near // 2, 2), anywhere)
+    bridge = _BRIDGE * graphs["weighted joint wide"]
+    return {name: graph + bridge for name, graph in narrow.items()} | graphs, fisher
+
+
+def _mix(terms: list[Matrix], weights: Array) -> Matrix:
+    total = terms[0] * float(weights[0])
+    for term, weight in zip(terms[1:], weights[1:]):
+        total += term * float(weight)
+    return total
+
+
+def _graph(links: Sequence[Array], count: int, present: Array) -> Matrix:
+    indices, similarities = (part[:, : count + 1] for part in links)
+    weights = pkn_weights(-similarities) * present[:, None] * present[indices]
+    graph = graph_from_rows(indices, weights)
+    return graph + graph.T
+
+
+def _ridge_coefficients(similarities: list[Similarity]) -> Array:
+    """Regress each sample on all the others, with their mean square as the penalty."""
+    from scipy.linalg import get_lapack_funcs
+
+    gram = _mix([s.rows(slice(None)) for s in similarities], np.ones(len(similarities)))
+    penalty = max(float(gram.diagonal().mean()), 0.01 * len(similarities))
+    # With the offsets put back, the matrix is a Gram matrix again and has a Cholesky factor.
+    offsets, present = [s.offsets for s in similarities], [s.present for s in similarities]
+    gram += np.column_stack(offsets + present) @ np.vstack(present + offsets)
+    gram[np.diag_indices_from(gram)] += penalty
+    factorise, invert = get_lapack_funcs(("potrf", "potri"), (gram,))
+    upper = invert(factorise(gram.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    return (upper + upper.T) / -upper.diagonal()[:, None]

@@ -1,0 +1,49 @@
+"""Where a view's spectrum passes from structure to noise: the source of derived defaults."""
+
+import numpy as np
+
+from ...ops.linalg.factor import Factor
+
+_DIRECTIONS_PER_CLUSTER = 3
+_CLEAR_GAP = 2.0
+
+
+def signal_edge(factor: Factor, n_clusters: int) -> float:
+    """Return the singular value above which a self-representation should keep a direction.
+
+    That is three directions per cluster, but never most of the spectrum, which would let each
+    sample represent itself. Subspaces of higher dimension show as a clear gap further down,
+    and the edge then moves into that gap.
+    """
+    if not len(factor.s):
+        return 1.0
+    n, d = factor.view.shape
+    n = min(n, max(_distinct_samples(factor), _DIRECTIONS_PER_CLUSTER * n_clusters))
+    s = np.append(factor.s, 0)
+    usual = min(_DIRECTIONS_PER_CLUSTER * n_clusters, 3 * len(factor.s) // 4, n // 3)
+    tail = s[usual : min(n // 2, 3 * d // 4) + 1]
+    drops = tail[1:] / tail[:-1]
+    if len(drops) and drops.min() < 1 / _CLEAR_GAP:
+        return float(tail[drops.argmin()] / _CLEAR_GAP)
+    return float(s[usual])
+
+
+def signal_rank(factor: Factor, n_clusters: int) -> int:
+    """Count the directions down to the edge; at least one."""
+    return max(int(np.count_nonzero(factor.s >= signal_edge(factor, n_clusters))), 1)
+
+
+def error_weight(factor: Factor, n_clusters: int) -> float:
+    """Return the lam at which min ‖Z‖_* + lam·‖X − XZ‖_2,1 keeps what lies above the edge.
+
+    If all errors have length η, Z keeps the share 1 − η/(lam·s²) of a direction, or none of it.
+    """
+    s, edge = factor.s, signal_edge(factor, n_clusters)
+    length = np.linalg.norm(s * np.minimum((edge / s) ** 2, 1)) / np.sqrt(len(factor.Q))
+    return float(length / edge**2) or 1.0
+
+
+def _distinct_samples(factor: Factor) -> int:
+    """Count copies once: the rank that they leave unused is no gap in the spectrum."""
+    keys = np.sort(factor.Q @ (factor.s * np.random.default_rng(0).standard_normal(len(factor.s))))
+    return 1 + int(np.count_nonzero(np.diff(keys) > 1e-12 * abs(keys).max()))

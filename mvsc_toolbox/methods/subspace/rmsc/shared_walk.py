@@ -1,0 +1,51 @@
+"""The solver of RMSC: one low-rank random walk behind the walks of all views."""
+
+import numpy as np
+
+from ....core.arrays import Array
+from ....core.loop import Passes
+from ....ops.graph.partitions import check_start, per_view
+from ....ops.linalg.norms import max_row_sum
+from ....ops.proximal import project_simplex, svt_into
+from ....ops.schedule import Penalty
+
+
+def shared_walk(
+    T: Array, E: Array, lam: float, tol: float, penalty: Penalty, passes: Passes, *, strict: bool
+) -> Array:
+    """Minimise ‖P‖_* + lam·Σ_v ‖E_v‖_1 subject to T_v = P + E_v, P ≥ 0 and P1 = 1; return P.
+
+    T and E are V x N x N; E is the start and is updated in place. The released code never tests
+    whether P has met its low-rank copy Q; `strict` does.
+    """
+    V, n = T.shape[:2]
+    Y, (Q, Lambda) = np.zeros_like(T), np.zeros((2, n, n))  # multipliers are divided by mu
+    pull = T.sum(axis=0) - E.sum(axis=0)  # Σ_v T_v − E_v − Y_v
+    clipped = np.empty((n, n))
+    for _ in passes:
+        mu, decay = penalty.value, penalty.value / penalty.upcoming
+        P = project_simplex((pull + Q - Lambda) / (V + 1))
+        Lambda += P
+        svt_into(Lambda, 1 / mu, Q)
+        Lambda -= Q
+        Lambda *= decay
+        pull, error = V * P, 0.0
+        for T_v, E_v, Y_v in zip(T, E, Y):
+            np.subtract(T_v, P, out=E_v)
+            E_v -= Y_v
+            E_v -= np.clip(E_v, -lam / mu, lam / mu, out=clipped)
+            Y_v += clipped  # T_v − E_v − P
+            error = max(error, max_row_sum(Y_v))
+            pull += Y_v
+            pull -= np.multiply(clipped, -decay, out=Y_v)
+        gap = max_row_sum(P - Q)
+        passes.record(error < tol and (gap < tol or not strict), RE=error, ME=gap)
+        penalty.grow()
+    return P
+
+
+def starting_errors(E0: Array | None, shape: tuple[int, ...]) -> Array:
+    """Return a V x N x N copy of the N x N x V start `E0`, or zeros."""
+    if E0 is None:
+        return np.zeros(shape)
+    return np.array([check_start(E, "E0", shape[1:]) for E in per_view(E0, "E0", shape[0])])

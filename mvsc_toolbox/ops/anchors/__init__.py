@@ -1,0 +1,1 @@
+"""Similarities and anchors, from which `auto` and `anchor_tensor` work in linear time."""
