@@ -4,6 +4,7 @@ import importlib
 import inspect
 import os
 import pkgutil
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -36,13 +37,16 @@ class Method:
     dense_arrays : (float, float)
         Peak memory in N x N arrays: so many per view, and so many more. (0, 0) if scalable.
     dense_data : float
-        How many dense arrays of the views' own size it makes.
+        How many dense arrays of the views' own size it makes, even of sparse views.
+    data_copies : float
+        How many working copies it makes of the views as they are stored.
     sparse : bool
         Whether sparse views are handed over as they are.
     precomputed : bool
         Whether the solver can start from affinities (``views.precomputed``).
-    order_sensitive : bool
-        Whether the solver takes a DFT along the samples, so that neighbours must be adjacent.
+    order_sensitive : bool or None
+        Whether the solver needs similar samples side by side, as a DFT along them does. With
+        None it is not known, so the samples are put in that order too. False saves the time.
     accelerated : bool
         Whether the solver honours ``views.device`` and ``views.dtype``.
     threaded_from : int
@@ -63,9 +67,10 @@ class Method:
     title: str
     dense_arrays: tuple[float, float] = (0, 0)
     dense_data: float = 0
+    data_copies: float = 0
     sparse: bool = False
     precomputed: bool = False
-    order_sensitive: bool = False
+    order_sensitive: bool | None = None
     accelerated: bool = False
     threaded_from: int = THREADED_FROM
     estimates_k: bool = False
@@ -106,14 +111,24 @@ def register(name: str, title: str | None = None, **traits: Any) -> Callable[[So
     Parameters
     ----------
     name : str
-        What `cluster` takes as `method`.
+        What `cluster` takes as `method`. It replaces your own earlier method of that name. The
+        name of a built-in method is an error.
     title : str, optional
         The name in tables and figures.
     **traits
         Any other attribute of `mvsc_toolbox.core.registry.Method`.
     """
+    if not isinstance(name, str):
+        raise TypeError('register needs the method\'s name first, as in @register("my_method").')
+    home, caller = _builtin_modules().get(name), sys._getframe(1).f_globals.get("__name__")
+    if home:
+        traits.setdefault("order_sensitive", False)
 
     def add(solver: Solver) -> Solver:
+        if home and caller != home and solver is not get_method(name).solver:
+            raise ValueError(
+                f"{name!r} is a built-in method. Give yours another name, such as 'my_{name}'."
+            )
         _methods[name] = Method(name, solver, title or name, **traits)
         return solver
 
