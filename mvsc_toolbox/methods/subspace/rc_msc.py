@@ -11,6 +11,7 @@ from ...core.views import Views
 from ...ops.graph.spectral import summed_affinity
 from ...ops.linalg.eigen import polar
 from ...ops.linalg.factor import Factor, factor_views
+from ...ops.linalg.svd import svd
 from ...ops.proximal import soft
 from ...ops.schedule import Penalty
 from ._signal_edge import error_weight, signal_rank
@@ -21,6 +22,7 @@ from ._weighted_shrinkage import shrink_weighted_columns
     "rc_msc",
     "RC-MSC",
     dense_arrays=(11, 2),
+    dense_data=2,
     sparse=True,
     original_normalize="unit",
     threaded_from=300,
@@ -123,7 +125,7 @@ class _Block:
         """
         target = self.Z + self.Lambda
         U = polar(target @ self.V)
-        self.V, core, rotation = np.linalg.svd(target.T @ U, full_matrices=False)
+        self.V, core, rotation = svd(target.T @ U)
         self.U = U @ rotation.T
         return core
 

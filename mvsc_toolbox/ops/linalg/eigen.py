@@ -8,6 +8,7 @@ from scipy.linalg import eigh
 from ...core.arrays import Array, Matrix, is_sparse, namespace
 from ..graph.graphs import components
 from .lanczos import lanczos_bottom
+from .svd import svd
 from .tridiagonal import Tridiagonal, is_staged
 
 _BATCHED_UP_TO = 24  # components this small are solved together, size by size
@@ -57,7 +58,7 @@ def fix_signs(vectors: Array) -> Array:
 
 def polar(M: Array) -> Array:
     """Return UVᵀ of the thin SVD: the orthonormal matrix nearest to `M`."""
-    U, _, Vt = namespace(M).linalg.svd(M, full_matrices=False)
+    U, _, Vt = svd(M)
     return U @ Vt
 
 
