@@ -8,10 +8,14 @@ from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import unit_rows
 from ..core.views import Views
 from .graph.graphs import graph_from_rows
+from .graph.neighbours import nearest_neighbours, row_blocks, strongest_links
+from .graph.node_order import node_order
 from .graph.spectral import spectral_embedding
 from .linalg.distances import inner_products
 
 _NEIGHBOURS = 10
+_EXACT_UP_TO = 3000  # samples that are all compared with each other
+_LANDMARKS, _LANDMARKS_PER_CLUSTER, _VOTES = 1000, 10, 3
 
 
 def take_samples(
@@ -36,14 +40,12 @@ def take_samples(
 
 def content_order(views: list[Matrix], precomputed: bool = False) -> Array:
     """Sort samples by a fixed projection of their values, which puts duplicates side by side."""
+    if precomputed:
+        return node_order(views)
     key = np.zeros(views[0].shape[0])
     for v, X in enumerate(views):
         peak = max(X.max(), -X.min()) or 1.0
-        if precomputed:  # columns move with the rows, so describe a node by its neighbourhood
-            for _ in range(3):
-                key += (X @ np.cos(v + 1e3 * key / (abs(key).max() or 1.0))) / peak
-        else:
-            key += (X @ np.random.default_rng(v).standard_normal(X.shape[1])) / peak
+        key += (X @ np.random.default_rng(v).standard_normal(X.shape[1])) / peak
     return np.argsort(key, kind="stable")
 
 
@@ -62,20 +64,53 @@ def neighbour_order(views: Views, n_clusters: int) -> Array:
     """Put similar samples next to each other, for methods that take a DFT along them.
 
     The order is that of the leaves of a Ward tree on the spectral embedding of the views'
-    mean cosine neighbour graph.
+    mean cosine neighbour graph. Of many samples only evenly spaced landmarks enter the tree, and
+    the others follow the nearest of them, so that time and memory are linear in N.
     """
-    from scipy.cluster.hierarchy import leaves_list, ward
-
     n = views.n_samples
     if n < 3:
         return np.arange(n)
-    count = min(_NEIGHBOURS, n - 1)
-    graphs = []
-    for X in views:
-        similarity = np.array(to_dense(X)) if views.precomputed else inner_products(unit_rows(X))
-        np.fill_diagonal(similarity, -np.inf)
-        nearest = np.argpartition(-similarity, count - 1, axis=1)[:, :count]
-        graphs.append(graph_from_rows(nearest, np.ones(nearest.shape)))
+    if n <= _EXACT_UP_TO:
+        return _leaves(_embedding(views, n_clusters))
+    count = int(np.clip(_LANDMARKS_PER_CLUSTER * n_clusters, _LANDMARKS, _EXACT_UP_TO))
+    landmarks = np.linspace(0, n - 1, count).astype(np.intp)
+    if views.precomputed:  # the landmarks alone would lose most edges of a sparse graph
+        embedding = _embedding(views, n_clusters)
+    else:
+        known = _embedding(Views([X[landmarks] for X in views]), n_clusters)
+        embedding = unit_rows(sum(_votes(X, landmarks) @ known for X in views))
+    points = embedding[landmarks]
+    places = nearest_neighbours(points[_leaves(points)], 1, embedding)[0][:, 0]
+    return np.argsort(places, kind="stable")
+
+
+def _embedding(views: Views, n_clusters: int) -> Array:
+    graphs = [_neighbour_graph(X, views.precomputed) for X in views]
     graph: Matrix = sum(graphs[1:], graphs[0])
+    return spectral_embedding(graph + graph.T, n_clusters)
+
+
+def _neighbour_graph(X: Matrix, precomputed: bool) -> Matrix:
+    if precomputed and is_sparse(X) and X.shape[0] > _EXACT_UP_TO:
+        return (X > 0).astype(float)
+    similarity = X if precomputed else inner_products(unit_rows(X))
+    nearest, strengths = strongest_links(similarity, _NEIGHBOURS)
+    return graph_from_rows(nearest, strengths != 0)  # a graph may have fewer edges than that
+
+
+def _votes(X: Matrix, landmarks: Array) -> Matrix:
+    """Link each sample to the landmarks at the smallest angles from it."""
+    columns = unit_rows(X[landmarks]).T.astype(np.float32)
+    found = []
+    for rows in row_blocks(X.shape[0], len(landmarks)):
+        cosines = to_dense(unit_rows(X[rows]).astype(np.float32) @ columns)
+        found.append(strongest_links(cosines, _VOTES, np.full(len(cosines), -1, np.intp)))
+    nearest, strengths = map(np.vstack, zip(*found))
+    return graph_from_rows(nearest, strengths != 0, len(landmarks))
+
+
+def _leaves(points: Array) -> Array:
+    from scipy.cluster.hierarchy import leaves_list, ward
+
     # A component may embed as one point. Its samples must tie exactly, or rounding orders them.
-    return leaves_list(ward(spectral_embedding(graph + graph.T, n_clusters).round(9)))
+    return leaves_list(ward(points.round(9)))
