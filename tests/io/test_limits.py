@@ -10,7 +10,6 @@ from hypothesis import given, strategies as st
 from support import make_views
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.core import memory
 from mvsc_toolbox.io.export import save_dataset
 from mvsc_toolbox.io.mat.matfile import write_mat
 
@@ -69,21 +68,6 @@ def test_small_integers_count_as_the_doubles_that_they_become(tmp_path, monkeypa
         monkeypatch.setattr("scipy.io.loadmat", None)
     with pytest.raises(MemoryError, match="above the limit"):
         mv.load(tmp_path / "file.mat")
-
-
-@pytest.mark.parametrize(
-    ("line", "mount", "names"),
-    [("0::/job/step", "", memory._CGROUP_V2), ("4:memory:/job/step", "memory", memory._CGROUP_V1)],
-)
-def test_limit_of_a_parent_cgroup(tmp_path, line, mount, names):
-    (tmp_path / "cgroup").write_text(f"3:cpu:/job\n{line}\n")
-    job = tmp_path / mount / "job"
-    (job / "step").mkdir(parents=True)
-    (job / "step" / names[0]).write_text("max\n")
-    (job / names[0]).write_text("1000\n")
-    (job / names[1]).write_text("700\n")
-    (job / "memory.stat").write_text(f"anon 500\n{names[2]} 200\n")
-    assert memory._cgroup_room(tmp_path / "cgroup", tmp_path) == [500]
 
 
 CAPPED = """

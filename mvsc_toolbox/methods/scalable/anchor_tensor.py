@@ -32,6 +32,7 @@ _PILOT = 1000  # samples on which the views are weighed
 @register(
     "anchor_tensor",
     "Anchor tensor",
+    data_copies=4,
     normalize="none",
     sparse=True,
     accelerated=True,

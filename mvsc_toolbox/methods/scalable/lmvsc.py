@@ -22,7 +22,7 @@ from ...ops.linalg.eigen import fix_signs, top_eigenpairs
 _SAMPLES_PER_ANCHOR = 100
 
 
-@register("lmvsc", "LMVSC", sparse=True)
+@register("lmvsc", "LMVSC", data_copies=2, sparse=True)
 def lmvsc(
     views: Views,
     n_clusters: int,

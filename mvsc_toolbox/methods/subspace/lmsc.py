@@ -25,6 +25,7 @@ from ._signal_edge import error_weight, signal_rank
     "lmsc",
     "LMSC",
     dense_arrays=(1, 19),
+    data_copies=1,
     sparse=True,
     original_normalize="unit",
     sample_params={"H0": (1,)},

@@ -7,7 +7,7 @@ from ...ops.linalg.factor import factor_views
 from ._lrr_solvers import represent_views
 
 
-@register("lrr", "LRR", dense_arrays=(4, 11), sparse=True, threaded_from=300)
+@register("lrr", "LRR", dense_arrays=(4, 11), dense_data=2, sparse=True, threaded_from=300)
 def lrr(
     views: Views,
     n_clusters: int,

@@ -42,6 +42,7 @@ Scalings = dict[str, tuple[list[Directions], Array]]
 @register(
     "auto",
     "Auto",
+    data_copies=3,
     normalize="none",
     sparse=True,
     precomputed=True,

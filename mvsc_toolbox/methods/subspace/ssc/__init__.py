@@ -14,7 +14,7 @@ from ....ops.ordering import first_copies
 from .sparse_representation import adjacency, keep_largest, project, sparse_representation
 
 
-@register("ssc", "SSC", dense_arrays=(1, 8), sparse=True)
+@register("ssc", "SSC", dense_arrays=(1, 8), data_copies=1, sparse=True)
 def ssc(
     views: Views,
     n_clusters: int,
