@@ -135,8 +135,10 @@ def register(name: str, title: str | None = None, **traits: Any) -> Callable[[So
     return add
 
 
-def get_method(name: str) -> Method:
-    """Return the method registered as `name`."""
+def get_method(name: str | Method) -> Method:
+    """Return the method registered as `name`; a `Method` stands for itself."""
+    if isinstance(name, Method):
+        return name
     if isinstance(name, str) and name in _builtin_modules():
         importlib.import_module(_builtin_modules()[name])
     if not (isinstance(name, str) and name in _methods):
