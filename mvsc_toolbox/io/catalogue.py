@@ -16,6 +16,7 @@ from .loading import load
 from .mat.matfile import mat_path
 
 BASE_URL = "https://raw.githubusercontent.com"
+RETRIES = 2
 
 
 def list_datasets() -> list[str]:
@@ -77,9 +78,14 @@ def is_dataset_name(source: str | os.PathLike[str]) -> bool:
     return False
 
 
+def dataset_title(name: str) -> str:
+    """Return the name that papers print for a set of the catalogue, or else `name`."""
+    return str(catalogue().get(name, {}).get("title", name))
+
+
 @cache
 def catalogue() -> dict[str, dict[str, Any]]:
-    """Return each data set's file name, source, checksum and credit."""
+    """Return each data set's title, file name, source, checksum and credit."""
     return tomllib.loads((files("mvsc_toolbox.io") / "catalogue.toml").read_text(encoding="utf-8"))
 
 
@@ -97,10 +103,13 @@ def _local_file(entry: dict[str, Any]) -> Path:
             )
         return own
     store = Path(os.environ.get("MVSC_CACHE") or pooch.os_cache("mvsc_toolbox")).expanduser()
+    cache = pooch.Pooch(store, "", {file: checksum}, {file: url}, retry_if_failed=RETRIES)
     try:
-        return Path(pooch.retrieve(url, f"sha256:{checksum}", fname=file, path=store))
-    except OSError as error:
-        raise OSError(
-            f"Could not download {file} ({type(error).__name__}). Get {url} and save it as "
+        return Path(cache.fetch(file))
+    except (OSError, ValueError) as error:
+        failed = isinstance(error, OSError)
+        cause = type(error).__name__ if failed else "what arrived has the wrong SHA-256"
+        raise (OSError if failed else ValueError)(
+            f"Could not download {file} ({cause}). Get {url} and save it as "
             f"{Path(folder or store) / file}, or set MVSC_DATA to a folder that holds {file}."
         ) from error

@@ -5,6 +5,7 @@ import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -28,6 +29,7 @@ def served(tmp_path, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setattr(catalogue, "BASE_URL", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr("pooch.core.time", SimpleNamespace(sleep=lambda _: None))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("MVSC_CACHE", str(tmp_path / "cache"))
         yield folder
@@ -69,9 +71,27 @@ def test_command_takes_a_name(toy, capsys):
 
 def test_changed_download_is_not_kept(toy, tmp_path):
     toy.write_bytes(b"something else")
-    with pytest.raises(ValueError, match="SHA256"):
+    with pytest.raises(ValueError, match=r"wrong SHA-256\). Get http.* and save it as"):
         mv.fetch_dataset("toy")
     assert not list((tmp_path / "cache").iterdir())
+
+
+@pytest.mark.parametrize("fault", ["busy", "cut short", "login page"])
+def test_a_failed_download_is_tried_again(toy, monkeypatch, fault):
+    requested, serve = [], SimpleHTTPRequestHandler.do_GET
+
+    def fail_twice(handler):
+        requested.append(handler.path)
+        if len(requested) > 2:
+            return serve(handler)
+        handler.send_response(503 if fault == "busy" else 200)
+        handler.send_header("Content-Length", 99 if fault == "cut short" else 6)
+        handler.end_headers()
+        handler.wfile.write(b"Log in")
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", fail_twice)
+    assert mv.fetch_dataset("toy").n_samples == 60
+    assert len(requested) == 3
 
 
 def test_own_folder_comes_first_and_is_checked(toy, tmp_path, monkeypatch):
@@ -97,6 +117,7 @@ def test_catalogue_is_pinned():
     assert {"msrc", "yaleb", "yaleb_full", "acm"} < set(mv.list_datasets())
     for entry in catalogue.catalogue().values():
         assert re.fullmatch("[0-9a-f]{40} [0-9a-f]{64}", f"{entry['commit']} {entry['sha256']}")
+        assert entry["title"]
     with pytest.raises(ValueError, match="Did you mean 'msrc'"):
         mv.fetch_dataset("msrcv1")
 
