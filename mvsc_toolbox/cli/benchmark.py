@@ -60,6 +60,11 @@ def add_worker_flags(parser: argparse.ArgumentParser) -> None:
     add("--quiet", action="store_true", help="show no progress bar")
 
 
+def shows_progress(args: argparse.Namespace) -> bool:
+    """Tell whether to draw a progress bar, which would only clutter a pipe or a log."""
+    return not args.quiet and sys.stderr.isatty()
+
+
 def run(args: argparse.Namespace) -> int:
     """Run the comparison and print its tables. The status is 1 if any fit failed."""
     from ..experiments.plan_file import SETTINGS, read_plan
@@ -77,14 +82,13 @@ def run(args: argparse.Namespace) -> int:
         if key not in plan:
             raise ValueError(f"There are no {key}. Name them {remedy}, or list them in the plan.")
     plan["methods"] = _with_grids(plan["methods"], args.grid)
-    report = benchmark(**plan, progress=not args.quiet)
+    report = benchmark(**plan, progress=shows_progress(args))
     return show(report, report.failures, Path(plan["out"]))
 
 
 def show(tables: object, failures: list[str], folder: Path) -> int:
     """Print the tables, then what failed and where the files are; return the exit status."""
-    encoding = sys.stdout.encoding or "utf-8"  # a terminal that lacks ± still gets the scores
-    print(str(tables).encode(encoding, "replace").decode(encoding))
+    print(tables)
     for failure in failures:
         print(f"failed: {failure}", file=sys.stderr)
     print(f"Wrote {folder}", file=sys.stderr)

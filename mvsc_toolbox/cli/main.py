@@ -1,6 +1,7 @@
 """The entry point of ``mvsc``."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -30,6 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status."""
+    _write_any_character()
     arguments = build_parser().parse_args(argv)
     try:
         with warnings.catch_warnings():
@@ -46,6 +48,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("mvsc: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
     return status
+
+
+def _write_any_character() -> None:
+    """Write UTF-8 into files and pipes, unless the user has named an encoding, and never fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            keep = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if keep else "utf-8", errors="backslashreplace")
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

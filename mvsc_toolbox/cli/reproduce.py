@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from .benchmark import add_worker_flags, show
+from .benchmark import add_worker_flags, show, shows_progress
 
 
 def add_parser(subparsers: Any) -> None:
@@ -44,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
         methods=args.methods,
         grid=args.grid,
         repeats=args.repeats,
-        n_jobs=args.n_jobs,
+        n_jobs=-1 if args.n_jobs is None else args.n_jobs,
         scheduler=args.scheduler,
-        progress=not args.quiet,
+        progress=shows_progress(args),
     )
     return show(outcome, outcome.failures, outcome.folder)

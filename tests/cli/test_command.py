@@ -26,7 +26,7 @@ def mvsc(tmp_path, monkeypatch, capsys):
 
 def test_run_reports_and_saves(mvsc):
     status, out, err = mvsc("run toy.mat --method lt_msc --set gamma=0.5 --seed 3 --out r.mat")
-    assert status == 0 and "lt_msc:" in err
+    assert (status, err) == (0, "")
     assert "X{2}: 60 x 20, stored with samples in columns" in out
     assert "ACC 1.0000  NMI 1.0000  ARI 1.0000  F 1.0000  Precision 1.0000  Recall 1.0000" in out
     result = mv.load_result("r.mat")
@@ -142,7 +142,9 @@ def test_help_imports_no_numerical_library():
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 def test_ctrl_c_stops_cleanly(mvsc, tmp_path):
     endless = "-m lt_msc --set tol=1e-300 --set growth=1.000001 --set max_iter=10000000"
-    command = [sys.executable, "-m", "mvsc_toolbox", *f"run toy.mat {endless} -o r.mat".split()]
+    on_a_terminal = "import sys; sys.stderr.isatty = lambda: True; import runpy; "
+    on_a_terminal += "runpy.run_module('mvsc_toolbox', run_name='__main__')"
+    command = [sys.executable, "-c", on_a_terminal, *f"run toy.mat {endless} -o r.mat".split()]
     with subprocess.Popen(
         command,
         stdout=subprocess.DEVNULL,

@@ -36,7 +36,7 @@ def test_a_plan_and_flags_give_the_same_scores(data_file, capsys, form):
     Path("plans/plan.toml").write_bytes(form.encode())
     assert mvsc("plans/plan.toml") == 0
     printed = capsys.readouterr()
-    assert "best of 4" in printed.out and "4/4 fits" in printed.err and "left" in printed.err
+    assert "best of 4" in printed.out and printed.err.startswith("Wrote")
     flags = "--grid coreg_centroid.lam=0.01,0.5 --grid numiter=1,2 --repeats 2 --select best"
     assert mvsc(f"noisy.mat --methods coreg_centroid {flags}") == 0
     assert records("plans/here") == records("mvsc-results")

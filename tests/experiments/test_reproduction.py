@@ -81,7 +81,8 @@ def test_tmscdse_is_tuned_and_ablated_in_each_order(drawn):
     } < drawn
 
 
-def test_the_command_can_be_restricted_and_resumed(data_file, capsys):
+def test_the_command_can_be_restricted_and_resumed(data_file, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
     line = "reproduce tmscdse --quick --datasets noisy.mat --grid point --jobs 1 --methods awp"
     assert main(line.split()) == 0
     assert "1/1 fits" in capsys.readouterr().err
@@ -91,6 +92,13 @@ def test_the_command_can_be_restricted_and_resumed(data_file, capsys):
     assert "TMSCDSE-S" in Path("mvsc-results/tmscdse-quick/tables.md").read_text(encoding="utf-8")
     assert main([*line.split(), "spc"]) == 1
     assert "Unknown method of tmscdse 'spc'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_the_command_needs_no_flag_for_workers(data_file, monkeypatch, paper):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    line = f"reproduce {paper} --quick --datasets noisy.mat --methods {PAPERS[paper].method}"
+    assert main([*line.split(), "--grid", "point"]) == 0
 
 
 def test_the_coarse_grids_are_parts_of_the_papers_320_points():
