@@ -1,8 +1,5 @@
-"""MAT-files of every version, as plain Python values."""
+"""MAT-files of every version, as the plain values that data sets and results are made of."""
 
-import math
-import mmap
-import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,10 +8,9 @@ import numpy as np
 
 from ...core.arrays import Array, is_sparse
 from ...core.validation import check_choice
-from ..atomic import PathLike, atomic_path
-from ..damage import reading
+from ..atomic import PathLike
 from ..unpack_limit import check_unpacked
-from .headers import byte_order, scan
+from .backends import _matio as _matio, read_variables, write_variables
 
 V7_MAX_BYTES = 2**31 - 2**20  # MATLAB's limit on one variable, less room for its headers
 
@@ -27,17 +23,14 @@ def mat_path(path: PathLike) -> Path:
 
 
 def read_mat(path: PathLike) -> dict[str, Any]:
-    """Return the variables of a MAT-file of version 5, 6, 7 or 7.3.
+    """Return the variables of a MAT-file of any version.
 
     Arrays keep MATLAB's shape. Logical arrays and integers of under 64 bits become float64, as
     do doubles that the file stores as integers. Cells are object arrays, a struct is a dict (a
     struct array is a cell of dicts), text is a str, and sparse matrices are CSC arrays.
     """
     path = mat_path(path)
-    order = byte_order(path)
-    with reading(path):
-        variables = _read_v73(path) if order is None else _read_v7(path, order)
-    variables = {name: _plain(value) for name, value in variables.items() if name[:2] != "__"}
+    variables = {name: _plain(value) for name, value in read_variables(path).items()}
     check_unpacked(unpacked_bytes(variables), path.name)
     return _map_leaves(_widen, variables)
 
@@ -62,30 +55,20 @@ def write_mat(
     compress : bool
         Applies to version 7; 7.3 is always compressed.
     """
+    version = choose_version(variables, version, ("7", "7.3"))
+    stored = {name: _storable(value) for name, value in variables.items()}
+    write_variables(path, stored, version, compress=compress, plain=_is_ascii(stored))
+
+
+def choose_version(variables: Mapping[str, Any], version: Any, choices: tuple[str, ...]) -> str:
+    """Return `version` if it can hold the variables. None stands for 7, or 7.3 if they need it."""
     too_large = [name for name, value in variables.items() if unpacked_bytes(value) > V7_MAX_BYTES]
     if version is None:
-        version = "7.3" if too_large else "7"
-    version = check_choice(str(version).removeprefix("v"), "MAT-file version", ("7", "7.3"))
-    if too_large and version == "7":
-        raise ValueError(f"{too_large[0]} is above version 7's 2 GB. Pass version='7.3'.")
-    stored = {name: _storable(value) for name, value in variables.items()}
-    with atomic_path(path) as temporary:
-        if version == "7" and "\x7f" < _highest_character(stored) <= "\uffff":
-            # Octave cuts short the UTF-8 that SciPy writes. This is UTF-16, as MATLAB writes it.
-            _matio().save_to_mat(
-                str(temporary), stored, version="v7", oned_as="col", do_compression=compress
-            )
-        elif version == "7":
-            from scipy.io import savemat
-
-            with temporary.open("wb") as file:
-                savemat(
-                    file, stored, long_field_names=True, do_compression=compress, oned_as="column"
-                )
-        else:
-            _matio().save_to_mat(str(temporary), stored, version="v7.3", oned_as="col")
-            with temporary.open("r+b") as file:
-                file.write(b"MATLAB 7.3")  # mat-io's banner says 5.0, and some tools go by it
+        return "7.3" if too_large else "7"
+    version = check_choice(str(version).lstrip("-v"), "MAT-file version", choices)
+    if too_large and version != "7.3":
+        raise ValueError(f"{too_large[0]} is above version {version}'s 2 GB. Pass version='7.3'.")
+    return version
 
 
 def unpacked_bytes(value: Any) -> int:
@@ -104,49 +87,40 @@ def as_cell(items: Any, shape: tuple[int, ...] = (1, -1)) -> Array:
     return np.fromiter(items, dtype=object).reshape(shape)
 
 
-def _read_v7(path: Path, order: str) -> dict[str, Any]:
-    from scipy.io import loadmat
-
-    end, declared = scan(path, order)
-    check_unpacked(declared, path.name)
-    if stray := path.stat().st_size - end:
-        warnings.warn(f"{path.name}: skipped {stray} stray bytes at the end.", stacklevel=3)
-    with path.open("rb") as file, mmap.mmap(file.fileno(), end, access=mmap.ACCESS_READ) as intact:
-        try:
-            variables = loadmat(intact if stray else file)
-        except ValueError as error:
-            if "cannot reshape" not in str(error):
-                raise
-            raise ValueError(
-                "an array has the wrong size; Octave does that to logical sparse matrices, unless "
-                "they are saved as double(X)"
-            ) from error
-    if "__function_workspace__" in variables and "None" in variables:
-        # Strings, categoricals and tables are objects, which SciPy leaves undecoded.
-        return _matio().load_from_mat(str(path))
-    return variables
+def as_record(structs: list[Mapping[str, Any]], fields: Any, shape: tuple[int, ...]) -> Array:
+    """Return the record array that the writers store as a struct array."""
+    record = np.empty(len(structs), dtype=[(name, object) for name in fields])
+    for name in fields:
+        record[name] = as_cell((struct[name] for struct in structs), (-1,))
+    return record.reshape(shape)
 
 
-def _read_v73(path: Path) -> dict[str, Any]:
-    import h5py
+def checked_csc(matrix: Any) -> Any:
+    """Return a sparse matrix from a file as a CSC array."""
+    from scipy.sparse import csc_array
 
-    sizes = []
-
-    def measure(_: str, item: Any) -> None:
-        if isinstance(item, h5py.Dataset):
-            width = 2 if item.attrs.get("MATLAB_class") == b"char" else 8
-            sizes.append(math.prod(item.shape or ()) * max(item.dtype.itemsize, width))
-
-    with h5py.File(path, "r") as file:
-        file.visititems(measure)
-    check_unpacked(sum(sizes), path.name)
-    return _matio().load_from_mat(str(path), spmatrix=False)
+    matrix = csc_array(matrix)
+    matrix.check_format()  # indices from a damaged file would crash compiled code
+    return matrix
 
 
-def _matio() -> Any:
-    with warnings.catch_warnings(action="ignore"):  # it sets an option that pandas deprecates
-        import matio
-    return matio
+def storable_numbers(value: Any) -> Any:
+    """Return a number or an array, dense or sparse, in a type and shape that MATLAB has."""
+    if is_sparse(value):
+        from scipy.sparse import csc_array
+
+        # MATLAB has no integer or single sparse matrices, and needs sorted indices.
+        value = csc_array(value, dtype=complex if value.dtype.kind == "c" else float, copy=True)
+        value.sum_duplicates()
+        return value
+    if value is None:
+        return np.empty((0, 0))
+    exact = isinstance(value, int) and not isinstance(value, bool) and abs(value) <= 2**53
+    array = np.asarray(float(value) if exact else value)
+    array = array.reshape(array.size, 1) if array.ndim < 2 else array
+    if array.dtype.char in "egFG":  # precisions that MATLAB or a writer lacks
+        return array.astype(complex if array.dtype.kind == "c" else float)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
 
 
 def _is_cell(value: Any) -> bool:
@@ -158,7 +132,7 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "columns"):  # a MATLAB table
         return {str(name): _plain(value[name].to_numpy()[:, None]) for name in value.columns}
     if hasattr(value, "categories"):
-        return np.asarray(value).astype(str)
+        return np.where(value.isna(), "", np.asarray(value).astype(str))
     if not isinstance(value, np.ndarray):
         return value
     value = np.asarray(value)
@@ -167,6 +141,8 @@ def _plain(value: Any) -> Any:
         return records[0] if len(records) == 1 else as_cell(records, value.shape)
     if value.dtype == object:
         return as_cell(map(_plain, value.flat), value.shape)
+    if value.dtype.kind == "T":  # a missing string must not become the text "nan"
+        value = np.where(np.isnan(value), "", value)
     if value.dtype.kind in "UT":
         return np.array(value.tolist()) if value.size > 1 else "".join(value.ravel().tolist())
     return value
@@ -182,54 +158,33 @@ def _map_leaves(function: Callable[[Any], Any], value: Any) -> Any:
 
 def _widen(value: Any) -> Any:
     if is_sparse(value):
-        from scipy.sparse import csc_array
-
-        value = csc_array(value)
-        value.check_format()  # indices from a damaged file would crash compiled code
+        value = checked_csc(value)
     elif not isinstance(value, np.ndarray):
         return value
     narrow = value.dtype.kind in "biu" and value.dtype.itemsize < 8
     return value.astype(np.float64) if narrow else value
 
 
-def _highest_character(stored: Any) -> str:
-    """Return the highest character of all the text in a value made by `_storable`."""
+def _is_ascii(stored: Any) -> bool:
+    """Tell whether all the text in a value made by `_storable` is ASCII."""
     if isinstance(stored, np.ndarray) and stored.dtype.hasobject:
         stored = stored.ravel().tolist()
     if isinstance(stored, dict | list | tuple):
-        items = stored.values() if isinstance(stored, dict) else stored
-        return max(map(_highest_character, items), default="")
-    return max(stored, default="") if isinstance(stored, str) else ""
+        return all(map(_is_ascii, stored.values() if isinstance(stored, dict) else stored))
+    return not isinstance(stored, str) or stored.isascii()
 
 
 def _storable(value: Any) -> Any:
     """Return `value` in the form in which both writers store it as MATLAB would."""
     if isinstance(value, Mapping):
-        if not value:
-            return np.empty((0, 0))
-        record = np.empty((1, 1), dtype=[(name, object) for name in value])
-        for name, item in value.items():
-            record[name][0, 0] = _storable(item)
-        return record
+        struct = {name: _storable(item) for name, item in value.items()}
+        return as_record([struct], struct, (1, 1)) if struct else np.empty((0, 0))
     if isinstance(value, list | tuple):
         return as_cell(map(_storable, value), (1, len(value)))
-    if is_sparse(value):
-        from scipy.sparse import csc_array
-
-        # MATLAB has no integer or single sparse matrices, and needs sorted indices.
-        value = csc_array(value, dtype=complex if value.dtype.kind == "c" else float, copy=True)
-        value.sum_duplicates()
-        return value
     if isinstance(value, str):
         return value
-    if value is None:
-        return np.empty((0, 0))
-    exact = isinstance(value, int) and not isinstance(value, bool) and abs(value) <= 2**53
-    array = np.asarray(float(value) if exact else value)
-    array = array.reshape(array.size, 1) if array.ndim < 2 else array
+    array = storable_numbers(value)
     if array.dtype.kind in "OUST":
         items = array if array.dtype.kind in "OT" else array.astype(str)
         return as_cell(map(_storable, items.ravel().tolist()), array.shape)
-    if array.dtype.char in "egFG":  # precisions that MATLAB or a writer lacks
-        return array.astype(complex if array.dtype.kind == "c" else float)
     return array
