@@ -106,7 +106,7 @@ def _spectral(views, gt, k):
         "Accuracy": lambda: mv.Accuracy(C, gt),
         "bestMap": lambda: mv.bestMap(gt, C),
         "CalcMeasures": lambda: mv.CalcMeasures(gt, C),
-        "Clustering8Measure": lambda: mv.Clustering8Measure(gt, C),
+        "Clustering8Measure": lambda: mv.Clustering8Measure(gt, C, order="ACCfirst"),
         "ClusteringMeasure": lambda: mv.ClusteringMeasure(gt, C),
         "Contingency": lambda: mv.Contingency(gt, C),
         "MutualInfo": lambda: mv.MutualInfo(gt, C),

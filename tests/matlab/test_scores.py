@@ -33,7 +33,8 @@ def test_lt_msc_scores_for_columns_rows_and_labels_from_zero(reshape):
     ("name", "variable", "options"),
     [
         ("ClusteringMeasure", "result", {}),
-        ("Clustering8Measure", "result_Ffirst", {}),
+        ("ClusteringMeasure", "result", {"copy": "separate"}),
+        ("Clustering8Measure", "result_Ffirst", {"order": "Ffirst"}),
         ("Clustering8Measure", "result_ACCfirst", {"order": "ACCfirst"}),
     ],
 )
@@ -77,6 +78,44 @@ def test_adjusted_rand_is_zero_where_it_is_undefined():
     assert mv.RandIndex([1, 1, 1], [2, 2, 2]) == (0, 1, 0, 1)
 
 
-def test_an_unknown_order_lists_both():
-    with pytest.raises(ValueError, match="Ffirst, ACCfirst"):
-        mv.Clustering8Measure([1], [1], order="NMI")
+@pytest.mark.parametrize("options", [{}, {"order": "NMI"}])
+def test_the_order_is_required_and_the_error_says_how_to_tell(options):
+    told = r'(?s)mvsc scan.*order="ACCfirst" if .*result = \[ACC.*order="Ffirst" if .*\[Fscore'
+    with pytest.raises(ValueError, match=told):
+        mv.Clustering8Measure([1], [1], **options)
+
+
+def test_other_copies_against_the_eight_recorded_scores():
+    theirs, pairs = cases("Clustering8Measure")
+    for (Y, predY), eight in zip(pairs[:7], theirs["result_ACCfirst"]):
+        assert mv.compute_nmi(Y, predY, copy="entropy") == pytest.approx(eight[[1, 7]], abs=1e-12)
+        result, res = mv.ClusteringMeasure(Y, predY, copy="extended")
+        assert result == pytest.approx([*mv.ClusteringMeasure(Y, predY), *eight[3:7]], abs=1e-12)
+        classes = np.unique(Y.ravel(), return_inverse=True)[1] + 1
+        assert same_partition(res, predY) and np.mean(res == classes) == pytest.approx(eight[0])
+
+
+def test_purity():
+    theirs = recording("helper_purFuc")
+    ours = [mv.purFuc(theirs["Y"], predY) for predY in theirs["predY"].ravel()]
+    assert ours == pytest.approx(theirs["purity"].ravel(), abs=1e-15)
+    assert mv.pur_fun([0, 0, 1, 1, 2], [1, 1, 1, 1, 2]) == 0.6
+
+
+def test_my_eval_y():
+    theirs = recording("helper_my_eval_y")
+    for y, res in zip(theirs["y"].ravel(), theirs["res"].ravel(), strict=True):
+        np.testing.assert_allclose(mv.my_eval_y(y, theirs["Y"]), res.ravel(), atol=1e-14)
+    y, Y = [1, 2, 3, 3, 4, 4], [1, 1, 1, 2, 2, 2]  # more clusters than classes crash the original
+    assert mv.my_eval_y(y, Y)[:3] == pytest.approx(mv.ClusteringMeasure(Y, y))
+
+
+def test_hungarian():
+    theirs = recording("helper_hungarian")
+    for A, T in zip(theirs["A"].ravel(), theirs["T"].ravel(), strict=True):
+        C, total = mv.hungarian(A)
+        assert sorted(C) == list(range(1, len(A) + 1))
+        assert total == pytest.approx(T) == A[C - 1, range(len(A))].sum()
+    assert np.array_equal(mv.hungarian(theirs["A"][0, 0])[0], theirs["C"][0, 0].ravel())
+    with pytest.raises(ValueError, match="square"):
+        mv.hungarian(np.ones((2, 3)))
