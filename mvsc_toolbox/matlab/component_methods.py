@@ -12,21 +12,25 @@ from ..core.memory import check_memory
 from ..core.registry import get_method
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_labels, check_views
+from ..core.views import Views
 from ..methods.graph.gbs import GRAPHS, METRICS
 from ..methods.graph.mcgc import released_view_graph
 from ..ops.graph.partitions import per_view
+from ..ops.graph.view_graphs import standardized_if
+from ..ops.linalg.distances import squared_distances
 from ..pipeline import prepare
 from .conventions import switch
 from .graph_helpers import columns_and_count
 from .graph_outputs import (
     Cell,
     dense_cell,
-    embedding_of,
     history_of,
     labels_from_1,
     seven_scores,
     solve_original,
 )
+from .original import embedding_of
+from .stream import stream_for
 
 
 def Updata_Sv(X: Any, c: int, k: int = 15, islocal: int = 0) -> Array:
@@ -72,6 +76,8 @@ def GBS(
     choice_metric: int = 4,
     lam: float = 1,
     normData: int = 1,
+    *,
+    random_state: Any = None,
 ) -> tuple[Array, Array, Array, Cell, Array]:
     """Cluster a cell of d x N views with the graph-based system.
 
@@ -85,6 +91,8 @@ def GBS(
         The first weight of the rank penalty.
     normData : int
         1 standardises each sample over its features.
+    random_state : int or generator, optional
+        Only the Gaussian metric draws (see `rng`): 3000 samples for its width, if there are more.
 
     Returns
     -------
@@ -95,12 +103,17 @@ def GBS(
     views = check_views(X, sample_axis=1)
     graph = GRAPHS[check_integer(choice_graph, "choice_graph", 1, 2) - 1]
     metric = METRICS[check_integer(choice_metric, "choice_metric", 1, 4) - 1]
-    options = {
+    options: dict[str, Any] = {
         "graph": graph,
         "metric": metric,
         "lam": lam,
         "norm_data": switch(normData, "normData"),
     }
+    if metric == "gaussian" and (n := views[0].shape[0]) > 3000:
+        stream = stream_for(random_state)
+        samples = [Views([X[stream.sample(n, 3000)]]) for X in views]
+        scaled = (standardized_if(sample, options["norm_data"])[0] for sample in samples)
+        options["sigma"] = [np.sqrt(squared_distances(X)).mean() or 1.0 for X in scaled]
     solution = solve_original("gbs", views, c, len(views) + 3, spectra=True, **options)
     found = solution.variables
     return (

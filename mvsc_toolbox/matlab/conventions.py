@@ -5,13 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, to_dense
-from ..core.order_warning import warn_if_grouped
-from ..core.registry import get_method
-from ..core.validation import check_integer, check_labels, check_matrix, check_views
-from ..metrics import evaluate
-from ..pipeline import draw_seed, prepare
-
-FourScores = tuple[float, float, float, float]
+from ..core.validation import check_integer, check_matrix
 
 
 def dense_matrix(matrix: Any, name: str) -> Array:
@@ -28,17 +22,3 @@ def switch(value: Any, name: str) -> bool:
 def optional(value: Any) -> Any:
     """Return None for MATLAB's [], which stands for an omitted argument."""
     return None if 0 in np.shape(value) else value
-
-
-def run_original(
-    method: str, X: Any, gt: Any, random_state: Any, *, sample_axis: int = 1, **params: Any
-) -> FourScores:
-    """Run the original variant with as many clusters as `gt` has classes: (acc, nmi, f, ri)."""
-    views = check_views(X, sample_axis=sample_axis)
-    gt = check_labels(gt, "gt", views[0].shape[0])
-    if get_method(method).order_sensitive:
-        warn_if_grouped(gt, get_method(method).title)
-    seed = draw_seed(random_state)
-    problem = prepare(views, len(np.unique(gt)), method, variant="original")
-    scores = evaluate(gt, problem.labels(problem.solve(params, seed), seed))
-    return scores["acc"], scores["nmi"], scores["f"], scores["ri"]

@@ -25,7 +25,7 @@ def spectral_pairwise_multview(
     truth: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> ScoreRows:
     """Pairwise Co-Reg on a cell of N x d views, with one kernel width `sigma` for each.
 
@@ -47,7 +47,7 @@ def spectral_pairwise_multview_onkernel(
     truth: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> ScoreRows:
     """`spectral_pairwise_multview` on a cell of N x N kernels."""
     problem = KernelProblem(S, numClust, truth, random_state, num_views=num_views, precomputed=True)
@@ -64,7 +64,7 @@ def spectral_pairwise(
     truth: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> TwoViewOutputs:
     """Pairwise Co-Reg on two N x d views.
 
@@ -90,7 +90,7 @@ def spectral_centroid_multiview(
     truth: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> ScoreRows:
     """Centroid Co-Reg on a cell of N x d views, with one `sigma` and one `lam` for each.
 
@@ -112,7 +112,7 @@ def spectral_centroid_multiview_onkernel(
     truth: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> ScoreRows:
     """`spectral_centroid_multiview` on a cell of N x N kernels; `sigma` is ignored."""
     problem = KernelProblem(
@@ -132,7 +132,7 @@ def spectral_centroid(
     truth: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> TwoViewOutputs:
     """Centroid Co-Reg on two N x d views. As in the original, the centroid ignores the lambdas.
 

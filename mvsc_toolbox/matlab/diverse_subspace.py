@@ -15,10 +15,11 @@ from ..core.validation import (
 )
 from ..methods.subspace.dimsc.smooth_representation import gram_laplacian, solve_smooth
 from ..metrics import evaluate
-from ..ops.kmeans import kmeans
 from ..ops.linalg.factor import factor_view
-from ..pipeline import draw_seed, prepare
+from ..pipeline import prepare
 from .conventions import dense_matrix, optional
+from .original import embedding_of, spectral_labels
+from .stream import stream_for
 
 
 def smooth_rep(X: Any, lambda_s: float) -> Array:
@@ -88,7 +89,7 @@ def diverse_rep(X: Any, num_views: int, lambda_s: float, lambda_v: float) -> lis
 
 
 def diverse_msc(
-    X: Any, gt: Any, lambda_s: float, lambda_v: float, *, random_state: Any = 0
+    X: Any, gt: Any, lambda_s: float, lambda_v: float, *, random_state: Any = None
 ) -> tuple[float, ...]:
     """Run DiMSC on the first three views, as the original does, and score the clustering.
 
@@ -100,8 +101,8 @@ def diverse_msc(
         Gives the number of clusters and the scores.
     lambda_s, lambda_v : float
         Weights of smoothness and diversity; the authors use 1 and 100 on ORL.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
@@ -109,9 +110,8 @@ def diverse_msc(
     """
     views = check_views(X, sample_axis=1)[:3]
     gt = check_labels(gt, "gt", views[0].shape[0])
-    k, rng = len(np.unique(gt)), np.random.default_rng(draw_seed(random_state))
+    k, stream = len(np.unique(gt)), stream_for(random_state)
     problem = prepare(views, k, "dimsc", variant="original")
-    embedding = problem.solve({"lambda_s": lambda_s, "lambda_v": lambda_v}).embedding
-    assert embedding is not None
-    scores = evaluate(gt, kmeans(embedding, k, rng, 10))
+    embedding = embedding_of(problem.solve({"lambda_s": lambda_s, "lambda_v": lambda_v}))
+    scores = evaluate(gt, spectral_labels(embedding, k, stream, replicates=10))
     return tuple(scores[name] for name in ("nmi", "acc", "ari", "f", "precision", "recall"))

@@ -3,6 +3,7 @@
 Labels count from 1, graphs come back dense, and a cell comes back as a list.
 """
 
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -13,18 +14,19 @@ from ..core.threads import one_pool
 from ..core.validation import check_integer, check_labels, check_matrix, check_views
 from ..methods.graph.uomvsc import graph_pairs, unify
 from ..ops.graph.partitions import per_view
-from ..pipeline import draw_seed, prepare
+from ..pipeline import prepare
 from .graph_outputs import (
     Cell,
     check_room,
     dense_cell,
-    embedding_of,
     history_of,
     labels_from_1,
     seven_scores,
     solve_original,
 )
-from .kmeans import litekmeans
+from .litekmeans import litekmeans
+from .original import embedding_of, spectral_labels
+from .stream import SHARED, stream_for
 from .structs import struct_fields
 
 
@@ -79,12 +81,13 @@ def UOMvSC(
     *,
     H0: Any = None,
     y0: Any = None,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> tuple[Array, Array, Array, Array]:
     """Cluster the graphs of `PreProcess` in one step; `lam` is the share of `A_h`.
 
     `H0` and `y0` replace the starting embedding and its k-means labels. The result depends on
-    the signs of the one and the numbering of the other.
+    the signs of the one and the numbering of the other. As in the original, the random stream is
+    reset first (see `rng`), unless `random_state` gives a private one.
 
     Returns
     -------
@@ -98,9 +101,11 @@ def UOMvSC(
     if (shapes := {graph.shape for graph in first + second}) != {(n, n)}:
         raise ValueError(f"A_x and A_h have slices of shapes {shapes}. Pass N x N x V stacks.")
     c = check_integer(num_cluster, "num_cluster", 1, n)
-    rng = np.random.default_rng(draw_seed(random_state))
+    stream = stream_for(random_state)
+    stream.reset()
+    first_labels = partial(spectral_labels, c=c, random_state=stream)
     with one_pool(n):
-        solution = unify(first, second, c, lam, H0, y0, rng, original=True)
+        solution = unify(first, second, c, lam, H0, y0, first_labels, original=True)
     assert solution.affinity is not None
     fused, objective = solution.affinity.toarray(), history_of(solution, "objective")
     return embedding_of(solution), solution.variables["F"], fused, objective
@@ -131,10 +136,11 @@ def FAMvC(
     return np.array(seven_scores(labels, y)), Obj, E, A, S, found["w"], obj1, obj3, y
 
 
-def lmv(X: Any, y: Any, H: Any, alpha: float, *, random_state: Any = 0) -> tuple[Array, Array]:
+def lmv(X: Any, y: Any, H: Any, alpha: float, *, random_state: Any = None) -> tuple[Array, Array]:
     """Cluster a cell of N x d views by LMVSC, given a cell `H` of m x d anchors.
 
-    `y` gives only the number of clusters.
+    `y` gives only the number of clusters. As in the original, the random stream is seeded with
+    5489 (see `rng`), unless `random_state` gives a private one.
 
     Returns
     -------
@@ -144,6 +150,8 @@ def lmv(X: Any, y: Any, H: Any, alpha: float, *, random_state: Any = 0) -> tuple
     views = check_views(X)
     c = len(np.unique(check_labels(y, "y", views[0].shape[0])))
     U = embedding_of(solve_original("lmvsc", views, c, 0, anchors=H, alpha=alpha))
+    if random_state is None:
+        SHARED.restart(5489)
     return U, litekmeans(U, c, "MaxIter", 100, "Replicates", 10, random_state=random_state)[0]
 
 

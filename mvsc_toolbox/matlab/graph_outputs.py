@@ -42,12 +42,6 @@ def labels_from_1(solution: Solution) -> Array:
     return solution.labels + 1
 
 
-def embedding_of(solution: Solution) -> Array:
-    """Return the solver's embedding."""
-    assert solution.embedding is not None
-    return solution.embedding
-
-
 def history_of(solution: Solution, key: str) -> Array:
     """Return one measure after each pass."""
     assert solution.passes is not None

@@ -1,139 +1,164 @@
-"""Deng Cai's `litekmeans`, whose rules for empty clusters and replicates are its own."""
+"""MATLAB's `kmeans`."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, Matrix, to_dense
-from ..core.scaling import squared_norms, unit_rows
-from ..core.validation import check_choice, check_integer, check_matrix
-from ..ops.linalg.distances import squared_distances
-from ..pipeline import draw_seed
-from .conventions import dense_matrix
+from .._ext.kmeans import Geometry, seed_rows
+from ..core.arrays import Array, Matrix, is_sparse, to_dense
+from ..core.scaling import row_norms, unit_rows
+from ..core.threads import single_thread
+from ..core.validation import check_integer, check_matrix
+from ..ops.kmeans import Spherical, euclidean, lloyd
+from ..ops.linalg.distances import near_origin, squared_distances
+from .conventions import dense_matrix, optional
+from .kmeans_options import completed, read_options
+from .stream import Stream, stream_for
+from .structs import struct_fields
 
 _DEFAULTS = {
     "distance": "sqeuclidean",
-    "start": "sample",
+    "start": "plus",
     "maxiter": 100,
     "replicates": 1,
-    "clustermaxiter": 10,
+    "emptyaction": "singleton",
     "onlinephase": "off",
+    "display": "off",
+    "options": None,
 }
 
 
-def litekmeans(
-    X: Any, k: Any, *pairs: Any, random_state: Any = 0, **named: Any
-) -> tuple[Array, Array, bool, Array, Array]:
-    """Cluster the rows of `X` by Lloyd's k-means.
+def kmeans(
+    X: Any, k: Any, *pairs: Any, random_state: Any = None, **named: Any
+) -> tuple[Array, Array, Array, Array]:
+    """Cluster the rows of `X` as MATLAB's `kmeans` does, with the same random starts.
 
     Parameters
     ----------
     X : N x d matrix
+        A vector is N points with one feature.
     k : int
+        May be ``[]`` if ``Start`` gives the centres.
     *pairs, **named
         Options in any letter case, as ``"MaxIter", 50`` or as ``MaxIter=50``:
 
-        - ``Distance``: "sqeuclidean" or "cosine" (which does not normalise `X`).
-        - ``Start``: "sample" (random rows), "cluster" (a first run on a tenth of the rows), a
-          k x d matrix of centres, or k row numbers from 1. A numeric start means one replicate.
-        - ``MaxIter`` (100), ``Replicates`` (1), ``ClusterMaxIter`` (10, for that first run).
-        - ``OnlinePhase``: accepted and ignored, as in the original.
-    random_state : int, generator or None
+        - ``MaxIter`` (100) and ``Replicates`` (1). The least total of `sumd` wins.
+        - ``Start``: "plus" (k-means++), "sample" (random rows), "uniform" (random points in the
+          range of `X`), "cluster" (a first run on a tenth of the rows), k x d centres, or
+          k x d x r centres for r replicates.
+        - ``Distance``: "sqeuclidean", "cosine" or "correlation".
+        - ``EmptyAction``: "singleton" (take the farthest point), "drop" or "error".
+        - ``OnlinePhase`` must be "off". ``Display`` is ignored, and of ``Options`` all but its
+          field ``MaxIter``.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
-    label : ndarray of shape (N,)
-        From 1.
-    center : ndarray of shape (k, d)
-    bCon : bool
-        Whether any replicate took fewer than ``MaxIter`` iterations.
-    sumD : ndarray of shape (k,)
-        Each cluster's sum of `D`. The replicate with the smallest total wins.
+    idx : ndarray of shape (N,)
+        Labels from 1.
+    C : ndarray of shape (k, d)
+        The means; NaN for a cluster that was dropped.
+    sumd : ndarray of shape (k,)
+        Each cluster's sum of `D`.
     D : ndarray of shape (N, k)
-        Distances to the centres, not squared; for "cosine", 1 − the inner product.
+        **Squared** distances to the centres, or 1 − the cosine.
+
+    Examples
+    --------
+    >>> idx, C, sumd, D = kmeans([[0], [1], [10]], 2, "Start", [[0], [9]])
+    >>> idx.tolist(), sumd.tolist()
+    ([1, 1, 2], [0.5, 0.0])
     """
-    X = check_matrix(X, "X")
-    n = X.shape[0]
-    k = check_integer(k, "k", 1, n)
-    options = _options(pairs, named)
-    cosine = check_choice(options["distance"], "Distance", ("sqeuclidean", "cosine")) == "cosine"
+    is_vector = np.ndim(X) == 1 or (np.ndim(X) == 2 and np.shape(X)[0] == 1)
+    X = check_matrix(np.reshape(to_dense(X), (-1, 1)) if is_vector else X, "X")
+    options = read_options(pairs, named, _DEFAULTS)
+    if limit := struct_fields(options["options"], "Options").get("MaxIter"):
+        options = read_options(pairs, named, _DEFAULTS | {"maxiter": limit})
+    completed(options["onlinephase"], "OnlinePhase", ["off"])
+    distance = completed(options["distance"], "Distance", ["sqeuclidean", "cosine", "correlation"])
+    empty = completed(options["emptyaction"], "EmptyAction", ["singleton", "drop", "error"])
     max_iter = check_integer(options["maxiter"], "MaxIter")
     replicates = check_integer(options["replicates"], "Replicates")
-    first_iter = check_integer(options["clustermaxiter"], "ClusterMaxIter")
-    rng = np.random.default_rng(draw_seed(random_state))
+    start, stream = options["start"], stream_for(random_state)
+    if optional(k) is None and not isinstance(start, str):
+        k = len(start)
+    k = check_integer(k, "k", 1, X.shape[0])
 
-    def random_start() -> Array:
-        if options["start"] == "sample" or n // 10 < 5 * k:
-            return to_dense(X[rng.choice(n, k, replace=False)])
-        subset = X[rng.choice(n, n // 10, replace=False)]
-        return _lloyd(subset, to_dense(subset[:k]), cosine, first_iter)[1]
-
-    if isinstance(options["start"], str):
-        check_choice(options["start"], "Start", ("sample", "cluster"))
-        starts = [random_start() for _ in range(replicates)]
+    points = _Points(X, distance)
+    starts: Iterator[Matrix]
+    if isinstance(start, str):
+        start = completed(start, "Start", ["plus", "sample", "uniform", "cluster"])
+        starts = (points.random_start(start, k, stream) for _ in range(replicates))
     else:
-        starts = [_given_start(X, k, options["start"])]
-
-    best, converged = None, False
-    for start in starts:
-        labels, centres, n_iter = _lloyd(X, start, cosine, max_iter)
-        converged |= n_iter < max_iter
-        D = 1 - X @ centres.T if cosine else np.sqrt(squared_distances(X, centres))
-        sums = np.bincount(labels, D[np.arange(n), labels], k)
-        if best is None or sums.sum() < best[2].sum():
-            best = labels, centres, sums, D
-    assert best is not None
-    return best[0] + 1, best[1], converged, best[2], best[3]
+        starts = map(points.placed, _given_starts(start, (k, X.shape[1]), replicates))
+    with single_thread():
+        runs = (points.run(centres, max_iter, empty) for centres in starts)
+        labels, C, own, D = min(runs, key=lambda run: run[2].sum())
+    sumd, dropped = np.bincount(labels, own, k), np.bincount(labels, minlength=k) == 0
+    C[dropped], sumd[dropped], D[:, dropped] = np.nan, np.nan, np.nan
+    return labels + 1, C + points.origin, sumd, D
 
 
-def _options(pairs: tuple[Any, ...], named: dict[str, Any]) -> dict[str, Any]:
-    if len(pairs) % 2:
-        raise ValueError("Options come in pairs, such as litekmeans(X, k, 'MaxIter', 50).")
-    options: dict[str, Any] = dict(_DEFAULTS)
-    for name, value in [*zip(pairs[::2], pairs[1::2]), *named.items()]:
-        name = check_choice(str(np.squeeze(name)).lower(), "option", _DEFAULTS)
-        is_text = np.asarray(value).dtype.kind == "U"
-        options[name] = str(np.squeeze(value)).lower() if is_text else value
-    return options
+class _Points:
+    """The rows of X as the chosen distance sees them."""
+
+    def __init__(self, X: Matrix, distance: str) -> None:
+        self.distance, self.angular = distance, distance != "sqeuclidean"
+        # As in `near_origin`: a large offset would cancel the digits of the distances.
+        self.origin = 0.0 if self.angular or near_origin(X) is X else X[0]
+        self.X = self.placed(X)
+        self.geometry: Geometry = euclidean(self.X)
+
+    def placed(self, rows: Matrix) -> Matrix:
+        """Shift or scale rows in the way that the points were."""
+        if not self.angular:
+            return rows if is_sparse(rows) else rows - self.origin
+        if self.distance == "correlation":
+            rows = to_dense(rows) - to_dense(rows).mean(axis=1, keepdims=True)
+        if not (lengths := row_norms(rows)).all():
+            raise ValueError(
+                f"Row {lengths.argmin() + 1} has no direction, so it has no {self.distance} "
+                "distance. Remove it, or use 'sqeuclidean'."
+            )
+        return unit_rows(rows)
+
+    def random_start(self, kind: str, k: int, stream: Stream) -> Matrix:
+        n, d = self.X.shape
+        if kind == "plus":
+            return self.X[seed_rows(self.geometry, stream.uniform(k)[:, None])]
+        if kind == "uniform":
+            low, high = to_dense(self.X.min(axis=0)), to_dense(self.X.max(axis=0))
+            return low + (high - low) * stream.uniform(k, d)
+        if kind == "cluster" and n // 10 >= k:
+            tenth = self.X[stream.sample(n, n // 10)]
+            return kmeans(tenth, k, Start="sample", Distance=self.distance, random_state=stream)[1]
+        return self.X[stream.sample(n, k)]
+
+    def run(self, start: Matrix, max_iter: int, empty: str) -> tuple[Array, Array, Array, Array]:
+        """Return labels from 0, centres, and each point's distance to its own centre and to all."""
+        refill = empty == "singleton"
+        if self.angular:
+            spherical, start = Spherical([self.X], [1.0]), [unit_rows(start)]
+            labels = lloyd(spherical, start, max_iter, refill=refill).labels
+            sizes = np.bincount(labels, minlength=start[0].shape[0])
+            C = to_dense(spherical.means(labels, sizes)[0])
+            D = np.maximum(1 - self.X @ unit_rows(C).T, 0)
+        else:
+            labels, C, *_ = lloyd(self.geometry, start, max_iter, refill=refill)
+            D = squared_distances(self.X, C := to_dense(C))
+        if empty == "error" and len(np.unique(labels)) < len(C):
+            raise ValueError("A cluster became empty. Lower k, or use EmptyAction='singleton'.")
+        return labels, C, D[np.arange(len(D)), labels], D
 
 
-def _given_start(X: Matrix, k: int, start: Any) -> Array:
-    start = dense_matrix(start, "Start")
-    if start.shape == (k, X.shape[1]):
-        return start
-    if start.size == k and k in start.shape:
-        rows = [check_integer(row, "Start row", 1, X.shape[0]) - 1 for row in start.flat]
-        return to_dense(X[rows])
-    raise ValueError(
-        f"Start has shape {start.shape}. Pass {k} x {X.shape[1]} centres, or {k} row numbers."
-    )
-
-
-def _lloyd(X: Matrix, centres: Array, cosine: bool, max_iter: int) -> tuple[Array, Array, int]:
-    """Return labels from 0, centres and the number of iterations."""
-    from scipy.sparse import csc_array
-
-    n, k = X.shape[0], len(centres)
-    labels, n_iter = np.zeros(n, dtype=np.int64), 0
-    ones, one_each = np.ones(n), np.arange(n + 1)
-    while n_iter < max_iter:
-        n_iter += 1
-        costs = X @ (-2 * centres.T)
-        if not cosine:
-            costs += np.einsum("ij,ij->i", centres, centres)
-        previous, labels = labels, costs.argmin(axis=1)
-        if not np.bincount(labels, minlength=k).all():
-            _refill(labels, costs.min(axis=1) + (0 if cosine else squared_norms(X)), k)
-        sums = to_dense(csc_array((ones, labels, one_each), shape=(k, n)) @ X)
-        centres = unit_rows(sums) if cosine else sums / np.bincount(labels)[:, None]
-        if np.array_equal(labels, previous):
-            break
-    return labels, centres, n_iter
-
-
-def _refill(labels: Array, distances: Array, k: int) -> None:
-    """Move the farthest samples to the empty clusters, but leave every cluster its nearest."""
-    empty = np.setdiff1d(np.arange(k), labels)
-    farthest = np.argsort(-distances, kind="stable")
-    nearest = len(labels) - 1 - np.unique(labels[farthest[::-1]], return_index=True)[1]
-    labels[np.delete(farthest, nearest)[: len(empty)]] = empty
+def _given_starts(start: Any, shape: tuple[int, int], replicates: int) -> Iterator[Array]:
+    pages = np.moveaxis(start, 2, 0) if np.ndim(start) == 3 else [start]
+    if replicates not in (1, len(pages)):
+        raise ValueError(f"Start has centres for {len(pages)} replicate(s). Omit Replicates.")
+    for page in pages:
+        centres = dense_matrix(np.c_[page] if np.ndim(page) == shape[1] == 1 else page, "Start")
+        if centres.shape != shape:
+            raise ValueError(f"Start has shape {centres.shape}. Pass {shape[0]} x {shape[1]}.")
+        yield centres

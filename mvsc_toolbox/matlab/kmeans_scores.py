@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.threads import single_thread
 from ..core.validation import check_integer, check_labels
 from ..metrics import contingency, entropies, pair_counts, table_scores
-from ..ops.kmeans import kmeans_starts
-from ..pipeline import draw_seed
+from .original import single_start_labels
+from .stream import stream_for
 
 # The order in which those functions return them.
 SCORE_NAMES = ("f", "precision", "recall", "nmi", "avgent", "ari")
@@ -44,18 +43,18 @@ class KMeansScorer:
     def __init__(self, truth: Any, n_samples: int, n_clusters: Any, random_state: Any) -> None:
         self.truth = check_labels(truth, "truth", n_samples)
         self.n_clusters = check_integer(n_clusters, "numClust", 1, n_samples)
-        self.rng = np.random.default_rng(draw_seed(random_state))
+        self.stream = stream_for(random_state)
 
     def runs(
         self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES
     ) -> tuple[Array, Array]:
         """Return the named `matlab_scores`, and the labels from 1, with one row per run."""
         rows, labelings = [], []
-        with single_thread():
-            for labels, _ in kmeans_starts(points, self.n_clusters, self.rng, runs):
-                scores = matlab_scores(contingency(self.truth, labels))
-                rows.append([scores[name] for name in names])
-                labelings.append(labels + 1)
+        for _ in range(runs):
+            labels = single_start_labels(points, self.n_clusters, self.stream)
+            scores = matlab_scores(contingency(self.truth, labels))
+            rows.append([scores[name] for name in names])
+            labelings.append(labels)
         return np.array(rows), np.array(labelings)
 
     def means(self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES) -> list[float]:

@@ -17,8 +17,9 @@ from ..ops.graph.markov import walk_affinity
 from ..ops.linalg.eigen import dominant_eigenpairs
 from ..ops.proximal import project_simplex
 from ..ops.schedule import Penalty
-from .conventions import FourScores, dense_matrix, run_original
+from .conventions import dense_matrix
 from .kmeans_scores import SCORE_NAMES, KMeansScorer
+from .original import FourScores, run_original, single_start_labels
 from .structs import struct_fields
 
 _RUNS = 10
@@ -68,8 +69,8 @@ def nonnegASC(B: Any) -> Array:
     return project_simplex(dense_matrix(B, "B"))
 
 
-def etlmsc(X: Any, gt: Any, lam: float, mode: int = 3, *, random_state: Any = 0) -> FourScores:
-    """Run the ETLMSC script on any number of views, and score the best of 20 k-means starts.
+def etlmsc(X: Any, gt: Any, lam: float, mode: int = 3, *, random_state: Any = None) -> FourScores:
+    """Run the ETLMSC script on any number of views, and average 10 runs of k-means.
 
     The result depends on the order of the samples, and a `SampleOrderWarning` says when that
     order gives the classes away.
@@ -84,18 +85,19 @@ def etlmsc(X: Any, gt: Any, lam: float, mode: int = 3, *, random_state: Any = 0)
         Weight of the errors; the authors use 0.04 on BBCSport and 0.004 on COIL-20.
     mode : {1, 2, 3}
         As in `wshrinkObj`.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
     acc, nmi, f, ri : float
     """
-    return run_original("etlmsc", X, gt, random_state, sample_axis=0, lam=lam, mode=mode)
+    options: dict[str, Any] = {"sample_axis": 0, "assign": single_start_labels, "runs": _RUNS}
+    return run_original("etlmsc", X, gt, random_state, **options, lam=lam, mode=mode)
 
 
 def baseline_spectral_onRW_acc(
-    S: Any, numClust: int, truth: Any, projev: float = 1.5, *, random_state: Any = 0
+    S: Any, numClust: int, truth: Any, projev: float = 1.5, *, random_state: Any = None
 ) -> tuple[Array, ...]:
     """Score ten single k-means starts on the dominant eigenvectors of a symmetrised walk.
 
@@ -107,8 +109,8 @@ def baseline_spectral_onRW_acc(
     truth : vector of N labels
     projev : float
         ⌈projev·numClust⌉ eigenpairs are returned; k-means uses the first `numClust`.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------

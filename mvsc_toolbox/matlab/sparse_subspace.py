@@ -8,8 +8,10 @@ from ..core.arrays import Array, to_dense
 from ..core.validation import check_integer, check_labels, check_matrix, check_number
 from ..methods.subspace.ssc.sparse_representation import adjacency, keep_largest, project
 from ..metrics import evaluate
-from ..pipeline import draw_seed, prepare
+from ..pipeline import prepare
 from .conventions import dense_matrix
+from .original import embedding_of, spectral_labels
+from .stream import stream_for
 
 
 def SSC(
@@ -21,7 +23,7 @@ def SSC(
     rho: float = 1,
     s: Any = None,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> tuple[float, Array]:
     """Run sparse subspace clustering and return its error rate.
 
@@ -40,8 +42,8 @@ def SSC(
         See `thrC`.
     s : vector of N labels
         Required: it gives the number of clusters and the error rate.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
@@ -51,13 +53,14 @@ def SSC(
     """
     if s is None:
         raise ValueError("s is missing. Pass the true labels, or call cluster(..., method='ssc').")
-    view, seed = check_matrix(X, "X").T, draw_seed(random_state)
+    view, stream = check_matrix(X, "X").T, stream_for(random_state)
     s = check_labels(s, "s", view.shape[0])
-    problem = prepare([view], len(np.unique(s)), "ssc", variant="original")
+    c = len(np.unique(s))
+    problem = prepare([view], c, "ssc", variant="original")
     solution = problem.solve(
         {"r": r, "affine": affine, "alpha": alpha, "outlier": outlier, "rho": rho}
     )
-    missrate = 1 - evaluate(s, problem.labels(solution, seed))["acc"]
+    missrate = 1 - evaluate(s, spectral_labels(embedding_of(solution), c, stream))["acc"]
     return missrate, np.vstack(list(solution.variables.values()))
 
 

@@ -8,34 +8,39 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, to_dense
+from ..core.arrays import Array, Matrix, to_dense
 from ..core.scaling import unit_rows
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_matrix
 from ..ops.graph.kernels import eigenvector_count
-from ..ops.graph.spectral import spectral_embedding
-from ..ops.kmeans import kmeans
-from ..pipeline import draw_seed
-from .conventions import FourScores, dense_matrix, optional, run_original
+from ..ops.graph.spectral import degree_scales, spectral_embedding
+from ..ops.linalg.eigen import bottom_eigenpairs
+from .conventions import dense_matrix, optional
 from .kernel_problem import KernelProblem, ScoreRows
+from .original import FourScores, run_original, spectral_labels
 
 
-def SpectralClustering(S: Any, c: Any, *, random_state: Any = 0) -> Array:
+def SpectralClustering(S: Any, c: Any, *, random_state: Any = None) -> Array:
     """Return labels from 1 for the N x N affinity `S`, dense or sparse, with `c` clusters.
 
-    This is k-means, with 20 starts, on the row-normalised eigenvectors of D^(−1/2) S D^(−1/2).
+    This is `kmeans`, with 20 starts, on the row-normalised eigenvectors of D^(−1/2) S D^(−1/2).
+    As in the original, `S` is not symmetrised: the vectors are the last right singular vectors of
+    I − D^(−1/2) S D^(−1/2), with the column sums in D. `random_state` draws from a private stream,
+    not from the shared one (see `rng`).
     """
     S = check_matrix(S, "S")
     if S.shape[0] != S.shape[1]:
         raise ValueError(f"S has shape {S.shape}. Pass an N x N affinity, not features.")
     c = check_integer(c, "c", 1, S.shape[0])
     with one_pool(S.shape[0]):
-        embedding = spectral_embedding(S, c)
-    return kmeans(embedding, c, np.random.default_rng([draw_seed(random_state), 1])) + 1
+        # Then the Laplacian is semidefinite, and its singular vectors are its eigenvectors.
+        is_graph = S.min() >= 0 and abs(S - S.T).max() <= 1e-12 * S.max()
+        embedding = spectral_embedding(S, c) if is_graph else _singular_embedding(S, c)
+    return spectral_labels(embedding, c, random_state)
 
 
 def baseline_spectral(
-    X: Any, numClust: Any, sigma: Any, truth: Any, *, random_state: Any = 0
+    X: Any, numClust: Any, sigma: Any, truth: Any, *, random_state: Any = None
 ) -> tuple[Any, ...]:
     """Spectral clustering of one N x d view with a Gaussian kernel of width `sigma`.
 
@@ -54,7 +59,7 @@ def baseline_spectral(
 
 
 def baseline_spectral_onkernel(
-    K: Any, numClust: Any, truth: Any, projev: Any = 1.5, *, random_state: Any = 0
+    K: Any, numClust: Any, truth: Any, projev: Any = 1.5, *, random_state: Any = None
 ) -> tuple[Array, ...]:
     """Spectral clustering of one N x N kernel.
 
@@ -83,7 +88,7 @@ def spectral_cotraining(
     projev: Any,
     numiter: Any,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> float:
     """Co-Training on a cell of N x d views, with one kernel width `sigma` for each.
 
@@ -99,7 +104,14 @@ def spectral_cotraining(
 
 
 def spectral_mindis(
-    X1: Any, X2: Any, numClust: Any, sigma1: Any, sigma2: Any, truth: Any, *, random_state: Any = 0
+    X1: Any,
+    X2: Any,
+    numClust: Any,
+    sigma1: Any,
+    sigma2: Any,
+    truth: Any,
+    *,
+    random_state: Any = None,
 ) -> ScoreRows:
     """Min-Disagreement on two N x d views.
 
@@ -112,7 +124,7 @@ def spectral_mindis(
 
 
 def spectral_mindis_onkernel(
-    K1: Any, K2: Any, numClust: Any, truth: Any, *, random_state: Any = 0
+    K1: Any, K2: Any, numClust: Any, truth: Any, *, random_state: Any = None
 ) -> ScoreRows:
     """`spectral_mindis` on two symmetric kernels, each less its minimum if that is negative."""
     kernels = [check_matrix(K1, "K1"), check_matrix(K2, "K2")]
@@ -120,13 +132,13 @@ def spectral_mindis_onkernel(
     return _mindis(KernelProblem(kernels, numClust, truth, random_state, precomputed=True))
 
 
-def concat_pca(X: Any, gt: Any, n_components: Any = 300, *, random_state: Any = 0) -> FourScores:
+def concat_pca(X: Any, gt: Any, n_components: Any = 300, *, random_state: Any = None) -> FourScores:
     """FeatConcatePCA on a cell of d x N views: (acc, nmi, f, ri), as `lt_msc` returns them."""
     return run_original("concat_pca", X, gt, random_state, n_components=n_components)
 
 
 def convex_reg(
-    X: Any, gt: Any, lam: Any = 1.0, must_link: Any = None, *, random_state: Any = 0
+    X: Any, gt: Any, lam: Any = 1.0, must_link: Any = None, *, random_state: Any = None
 ) -> FourScores:
     """ConvexReg SPC (a reconstruction) on a cell of d x N views: (acc, nmi, f, ri).
 
@@ -136,6 +148,12 @@ def convex_reg(
     if optional(must_link) is not None:
         groups = dense_matrix(must_link, "must_link") - 1
     return run_original("convex_reg", X, gt, random_state, lam=lam, must_link=groups)
+
+
+def _singular_embedding(S: Matrix, c: int) -> Array:
+    scale = degree_scales(S.sum(axis=0))
+    L = np.eye(len(scale)) - to_dense(S) * scale * scale[:, None]
+    return unit_rows(bottom_eigenpairs(L.T @ L, c)[1])
 
 
 def _mindis(problem: KernelProblem) -> ScoreRows:

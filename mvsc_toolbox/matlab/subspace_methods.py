@@ -1,5 +1,6 @@
 """LRR, CSMSC, LMSC, RC-MSC and RTC with MATLAB's arguments. Samples are columns."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from ..core.arrays import Array
 from ..core.loop import Passes
 from ..core.threads import one_pool
 from ..core.validation import (
+    check_integer,
     check_labels,
     check_number,
     check_views,
@@ -15,8 +17,10 @@ from ..core.validation import (
 from ..methods.subspace._lrr_solvers import inexact_alm
 from ..metrics import evaluate
 from ..ops.linalg.factor import factor_view
-from ..pipeline import draw_seed, prepare
-from .conventions import FourScores, dense_matrix, optional, run_original, switch
+from ..pipeline import prepare
+from .conventions import dense_matrix, optional, switch
+from .original import FourScores, embedding_of, run_original, spectral_labels
+from .stream import stream_for
 
 
 def solve_lrr(
@@ -60,7 +64,7 @@ def solve_lrr(
 
 
 def pca_lrr(
-    X: Any, gt: Any, lam: float, n_components: int = 300, *, random_state: Any = 0
+    X: Any, gt: Any, lam: float, n_components: int = 300, *, random_state: Any = None
 ) -> FourScores:
     """Run LRR on the principal components of the stacked views, and score the clustering.
 
@@ -75,8 +79,8 @@ def pca_lrr(
     lam : float
         Weight of the error.
     n_components : int
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
@@ -86,7 +90,7 @@ def pca_lrr(
 
 
 def csmsc(
-    X: Any, gt: Any, lambda_c: float, lambda_d: float, *, random_state: Any = 0
+    X: Any, gt: Any, lambda_c: float, lambda_d: float, *, random_state: Any = None
 ) -> FourScores:
     """Run the CSMSC script and score the clustering.
 
@@ -98,18 +102,20 @@ def csmsc(
         Gives the number of clusters and the scores.
     lambda_c, lambda_d : float
         Weights of the shared and the specific parts; the authors use 0.1 and 1 on BBCSport.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
     acc, nmi, f, ri : float
     """
-    return run_original("csmsc", X, gt, random_state, lambda_c=lambda_c, lambda_d=lambda_d)
+    weights: dict[str, Any] = {"lambda_c": lambda_c, "lambda_d": lambda_d}
+    assign = partial(spectral_labels, start="sample")
+    return run_original("csmsc", X, gt, random_state, assign=assign, **weights)
 
 
 def LRMSC(
-    X: Any, gt: Any, cls_num: int, lam: float, K: int, *, H0: Any = None, random_state: Any = 0
+    X: Any, gt: Any, cls_num: int, lam: float, K: int, *, H0: Any = None, random_state: Any = None
 ) -> tuple[float, float, float, float, Array]:
     """Run LMSC as released, with the sign error in its H-step, and score the clustering.
 
@@ -125,9 +131,9 @@ def LRMSC(
     K : int
         The latent dimension, lowered to the number of features or samples if it is larger.
     H0 : (K, N) matrix, optional
-        The start, otherwise uniform on (0, 1). The result depends on it strongly.
-    random_state : int, generator or None
-        Seeds the start and k-means.
+        The start, otherwise ``rand(K, N)``. The result depends on it strongly.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
@@ -136,15 +142,18 @@ def LRMSC(
         The latent representation.
     """
     views = check_views(X, sample_axis=1)
-    gt, seed = check_labels(gt, "gt", views[0].shape[0]), draw_seed(random_state)
+    n, d = views[0].shape[0], sum(view.shape[1] for view in views)
+    gt, stream = check_labels(gt, "gt", n), stream_for(random_state)
     problem = prepare(views, cls_num, "lmsc", variant="original")
-    solution = problem.solve({"lam": lam, "K": K, "H0": H0}, seed)
-    scores = evaluate(gt, problem.labels(solution, seed))
+    if H0 is None:
+        H0 = stream.uniform(min(check_integer(K, "K"), n, d), n)
+    solution = problem.solve({"lam": lam, "K": K, "H0": H0})
+    scores = evaluate(gt, spectral_labels(embedding_of(solution), cls_num, stream))
     return scores["nmi"], scores["acc"], scores["f"], scores["ri"], solution.variables["H"]
 
 
 def rc_msc(
-    X: Any, gt: Any, lam: float | None = None, r: int | None = None, *, random_state: Any = 0
+    X: Any, gt: Any, lam: float | None = None, r: int | None = None, *, random_state: Any = None
 ) -> FourScores:
     """Run our reconstruction of RC-MSC, whose code is not public, and score the clustering.
 
@@ -158,8 +167,8 @@ def rc_msc(
         Weight of the shared core's nuclear norm; derived from the data by default.
     r : int, optional
         Size of the core; derived from the data by default.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
@@ -169,7 +178,7 @@ def rc_msc(
 
 
 def rtc(
-    X: Any, gt: Any, rank: Any = None, image_shape: Any = None, *, random_state: Any = 0
+    X: Any, gt: Any, rank: Any = None, image_shape: Any = None, *, random_state: Any = None
 ) -> FourScores:
     """Run our reconstruction of RTC, whose code is not public, and score the clustering.
 
@@ -183,8 +192,8 @@ def rtc(
         Size of the projected images; about four values per cluster by default.
     image_shape : (int, int), optional
         Height and width of the flattened images; inferred by default.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------

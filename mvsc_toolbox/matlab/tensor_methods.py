@@ -3,10 +3,10 @@
 from typing import Any
 
 from ..core.validation import check_number
-from .conventions import FourScores, run_original
+from .original import FourScores, run_original
 
 
-def lt_msc(X: Any, gt: Any, lam: float, *, random_state: Any = 0) -> FourScores:
+def lt_msc(X: Any, gt: Any, lam: float, *, random_state: Any = None) -> FourScores:
     """Run LT-MSC as its authors released it, and score the clustering.
 
     The released code is not the paper's algorithm; ``cluster(..., "lt_msc")`` is.
@@ -19,8 +19,8 @@ def lt_msc(X: Any, gt: Any, lam: float, *, random_state: Any = 0) -> FourScores:
         Gives the number of clusters and the scores.
     lam : float
         MATLAB's ``lambda``, which weighs both the error and the nuclear norms.
-    random_state : int, generator or None
-        Seeds k-means.
+    random_state : int or generator, optional
+        Draw from a private stream, not from the shared one (see `rng`).
 
     Returns
     -------
@@ -38,7 +38,7 @@ def tmscdse(
     alpha: float,
     gamma: float = 1.0,
     *,
-    random_state: Any = 0,
+    random_state: Any = None,
 ) -> FourScores:
     """Run TMSCDSE as published, with k-means on its embedding F, and score the clustering.
 
@@ -63,11 +63,11 @@ def tmscdse(
     acc, nmi, f, ri : float
         `ri` is the plain Rand index.
     """
-    params = {"lam": lam, "beta": beta, "alpha": alpha, "gamma": gamma}
+    params: dict[str, Any] = {"lam": lam, "beta": beta, "alpha": alpha, "gamma": gamma}
     return run_original("tmscdse", X, gt, random_state, sample_axis=1, **params)
 
 
-def t_svd_msc(X: Any, gt: Any, lam: float, *, random_state: Any = 0) -> FourScores:
+def t_svd_msc(X: Any, gt: Any, lam: float, *, random_state: Any = None) -> FourScores:
     """Run the t-SVD-MSC script on any number of views, and score the clustering.
 
     The result depends on the order of the views and of the samples, and a `SampleOrderWarning`
@@ -90,7 +90,7 @@ def t_svd_msc(X: Any, gt: Any, lam: float, *, random_state: Any = 0) -> FourScor
     return run_original("t_svd_msc", X, gt, random_state, lam=lam)
 
 
-def wtnnm(X: Any, gt: Any, lam: float, beta: Any, *, random_state: Any = 0) -> FourScores:
+def wtnnm(X: Any, gt: Any, lam: float, beta: Any, *, random_state: Any = None) -> FourScores:
     """Run the WTNNM script, t-SVD-MSC with weighted singular values, and score the clustering.
 
     Parameters

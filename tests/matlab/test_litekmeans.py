@@ -23,7 +23,9 @@ def test_recorded_starts(case, store):
 @pytest.mark.parametrize("start", ["sample", "Cluster"])
 def test_random_starts_find_clear_clusters_repeatably(start):
     (X, *_), truth = make_views(180)
-    first, again = (mv.litekmeans(X, 3, "Start", start, "Replicates", 8)[0] for _ in range(2))
+    first, again = (
+        mv.litekmeans(X, 3, "Start", start, Replicates=8, random_state=1)[0] for _ in range(2)
+    )
     assert same_partition(first, truth) and np.array_equal(first, again)
 
 

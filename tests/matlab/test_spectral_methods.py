@@ -8,6 +8,7 @@ from support import make_views, same_partition
 
 import mvsc_toolbox as mv
 
+SEED = {"random_state": 0}
 PERFECT = [1, 1, 1, 1, 0, 1]  # F, P, R, nmi, avgent, AR
 VIEWS, TRUTH = make_views(45, noise=0.8)
 SIGMA = np.array([[mv.optSigma(X) for X in VIEWS]])
@@ -39,31 +40,33 @@ def test_clear_clusters_score_perfectly():
 def test_kernel_forms_equal_the_feature_forms():
     views, kernels, lam = cell(VIEWS), cell(KERNELS), np.array([[0.5, 0.1, 0.2]])
     np.testing.assert_allclose(
-        mv.spectral_pairwise_multview_onkernel(kernels, 3, 3, 0.1, TRUTH, 2),
-        mv.spectral_pairwise_multview(views, 3.0, np.array([[3.0]]), SIGMA, 0.1, TRUTH + 1, 2),
+        mv.spectral_pairwise_multview_onkernel(kernels, 3, 3, 0.1, TRUTH, 2, **SEED),
+        mv.spectral_pairwise_multview(
+            views, 3.0, np.array([[3.0]]), SIGMA, 0.1, TRUTH + 1, 2, **SEED
+        ),
     )
     np.testing.assert_allclose(
-        mv.spectral_centroid_multiview_onkernel(kernels, 3, 3, [], lam, TRUTH, 2),
-        mv.spectral_centroid_multiview(views, 3, 3, SIGMA, lam, TRUTH[:, None], 2),
+        mv.spectral_centroid_multiview_onkernel(kernels, 3, 3, [], lam, TRUTH, 2, **SEED),
+        mv.spectral_centroid_multiview(views, 3, 3, SIGMA, lam, TRUTH[:, None], 2, **SEED),
     )
     np.testing.assert_allclose(
-        mv.spectral_mindis_onkernel(*KERNELS[:2], 3, TRUTH),
-        mv.spectral_mindis(*VIEWS[:2], 3, *SIGMA[0, :2], TRUTH),
+        mv.spectral_mindis_onkernel(*KERNELS[:2], 3, TRUTH, **SEED),
+        mv.spectral_mindis(*VIEWS[:2], 3, *SIGMA[0, :2], TRUTH, **SEED),
     )
 
 
 def test_only_the_first_num_views_count():
     np.testing.assert_array_equal(
-        mv.spectral_pairwise_multview(VIEWS, 2, 3, SIGMA, 0.1, TRUTH, 2),
-        mv.spectral_pairwise(*VIEWS[:2], 3, *SIGMA[0, :2], 0.1, TRUTH, 2)[2:],
+        mv.spectral_pairwise_multview(VIEWS, 2, 3, SIGMA, 0.1, TRUTH, 2, **SEED),
+        mv.spectral_pairwise(*VIEWS[:2], 3, *SIGMA[0, :2], 0.1, TRUTH, 2, **SEED)[2:],
     )
 
 
 def test_mindis_lifts_a_negative_kernel():
     lifted = KERNELS[0] - KERNELS[0].min()
     np.testing.assert_allclose(
-        mv.spectral_mindis_onkernel(lifted - 0.5, KERNELS[1], 3, TRUTH),
-        mv.spectral_mindis_onkernel(lifted, KERNELS[1], 3, TRUTH),
+        mv.spectral_mindis_onkernel(lifted - 0.5, KERNELS[1], 3, TRUTH, **SEED),
+        mv.spectral_mindis_onkernel(lifted, KERNELS[1], 3, TRUTH, **SEED),
     )
 
 

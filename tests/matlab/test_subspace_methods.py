@@ -1,6 +1,7 @@
 """Arguments and outputs of the MATLAB-named functions."""
 
 import io
+from statistics import fmean
 
 import numpy as np
 import pytest
@@ -19,11 +20,14 @@ def case():
     return loaded["X"], loaded["gt"]
 
 
-def scores(method, case, names, **params):
+def scores(method, case, names, runs=1, replicates=20, **params):
+    """The mean scores of `kmeans` on the original variant's embedding."""
     X, gt = case
-    views = [view.T for view in X.ravel()]
-    result = mv.cluster(views, len(np.unique(gt)), method, variant="original", **params)
-    return tuple(mv.evaluate(gt, result.labels)[name] for name in names.split())
+    views, k = [view.T for view in X.ravel()], len(np.unique(gt))
+    F = mv.cluster(views, k, method, variant="original", **params).embedding
+    options = {"Replicates": replicates, "Start": "sample" if method == "csmsc" else "plus"}
+    found = [mv.evaluate(gt, mv.kmeans(F, k, **options)[0]) for _ in range(runs)]
+    return tuple(fmean(run[name] for run in found) for name in names.split())
 
 
 @pytest.mark.parametrize(
@@ -36,23 +40,23 @@ def scores(method, case, names, **params):
     ],
 )
 def test_scripts_return_four_scores(case, name, params):
-    assert getattr(mv, name)(*case, *params.values()) == scores(
+    assert getattr(mv, name)(*case, *params.values(), random_state=0) == scores(
         name, case, "acc nmi f ri", **params
     )
 
 
 def test_etlmsc_takes_rows_and_warns_about_sorted_classes(case):
     X, gt = case
-    found = mv.etlmsc([view.T for view in X.ravel()], gt, 0.1)
-    assert found == scores("etlmsc", case, "acc nmi f ri", lam=0.1)
+    found = mv.etlmsc([view.T for view in X.ravel()], gt, 0.1, random_state=0)
+    assert found == scores("etlmsc", case, "acc nmi f ri", runs=10, replicates=1, lam=0.1)
     X, gt = toy_case("toy_sorted")
     with pytest.warns(mv.SampleOrderWarning):
         mv.etlmsc([view.T for view in X], gt, 0.1)
 
 
 def test_lrmsc_returns_nmi_first_and_the_latent_matrix(case):
-    *found, H = mv.LRMSC(*case, len(np.unique(case[1])), 0.1, 12)
-    assert tuple(found) == scores("lmsc", case, "nmi acc f ri", lam=0.1, K=12)
+    *found, H = mv.LRMSC(*case, len(np.unique(case[1])), 0.1, 12, random_state=0)
+    assert tuple(found) == scores("lmsc", case, "nmi acc f ri", lam=0.1, K=12, H0=mv.rand(12, 39))
     assert H.shape == (12, 39)
 
 

@@ -101,7 +101,8 @@ def test_methods_score_the_original_variant(name):
     gt = np.where(np.arange(39)[:, None] < 9, 1, case["gt"])
     scores = getattr(mv, name)(case["X"], gt, *METHODS[name].values())
     result = mv.cluster([x.T for x in case["X"][0]], 3, name, variant="original", **METHODS[name])
-    expected = mv.evaluate(gt, result.labels)
+    labels = mv.kmeans(result.embedding, 3, MaxIter=1000, Replicates=20, random_state=0)[0]
+    expected = mv.evaluate(gt, labels)
     assert scores == tuple(expected[key] for key in ("acc", "nmi", "f", "ri"))
     assert len(set(scores)) == 4
 

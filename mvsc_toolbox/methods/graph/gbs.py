@@ -1,5 +1,7 @@
 """GBS: Wang, Yang, Liu and Fujita, "A study of graph-based system for multi-view clustering"."""
 
+from typing import Any
+
 import numpy as np
 
 from ...core.arrays import Matrix, to_dense
@@ -8,7 +10,7 @@ from ...core.memory import check_memory
 from ...core.registry import get_method, register
 from ...core.scaling import unit_rows
 from ...core.solution import Solution
-from ...core.validation import check_choice
+from ...core.validation import check_choice, check_number, check_per_item
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.edges import Edges
@@ -35,6 +37,7 @@ def gbs(
     norm_data: bool | None = None,
     max_iter: int = 200,
     spectra: bool = False,
+    sigma: Any = None,
     variant: str = "corrected",
 ) -> Solution:
     """Fuse fixed view graphs, with learned weights, into a graph whose components are the clusters.
@@ -55,6 +58,8 @@ def gbs(
         The cap on passes.
     spectra : bool
         Also return `evs`, the Laplacian's whole spectrum in each pass, at a cost of O(N³) each.
+    sigma : float or one per view, optional
+        The width of the "gaussian" metric. By default the mean distance between samples.
     """
     original, n = variant == "original", views.n_samples
     check_choice(metric, "metric", METRICS)
@@ -70,7 +75,11 @@ def gbs(
     if metric == "pkn":
         graphs = views.cached(directed_graphs, count, original)
     else:
-        graphs = views.cached(_similarity_graphs, metric, count if graph == "knn" else None)
+        widths: tuple[float | None, ...] = (None,) * len(views)
+        if sigma is not None:
+            given = check_per_item(sigma, "sigma", len(views))
+            widths = tuple(check_number(width, "sigma", above=True) for width in given)
+        graphs = views.cached(_similarity_graphs, metric, count if graph == "knn" else None, widths)
     edges = Edges(graphs)
     S = np.array([edges.vector(S_v) for S_v in graphs])
     if not original and metric != "pkn":  # put the views on the scale of U, whose rows sum to 1
@@ -88,11 +97,13 @@ def gbs(
     )
 
 
-def _similarity_graphs(views: Views, metric: str, count: int | None) -> list[Matrix]:
-    return [_similarity_graph(X, metric, count) for X in views]
+def _similarity_graphs(
+    views: Views, metric: str, count: int | None, widths: tuple[float | None, ...]
+) -> list[Matrix]:
+    return [_similarity_graph(X, metric, count, width) for X, width in zip(views, widths)]
 
 
-def _similarity_graph(X: Matrix, metric: str, count: int | None) -> Matrix:
+def _similarity_graph(X: Matrix, metric: str, count: int | None, width: float | None) -> Matrix:
     """Weigh the links to the `count` nearest samples, or to all, and keep the larger direction."""
     n = X.shape[0]
     if count is None:
@@ -110,6 +121,6 @@ def _similarity_graph(X: Matrix, metric: str, count: int | None) -> Matrix:
                 total += np.sqrt(block).sum()
             weights[rows] = np.take_along_axis(block, indices[rows], axis=1)
     if metric == "gaussian":
-        weights = gaussian_kernel(weights, total / n**2 or 1.0)
+        weights = gaussian_kernel(weights, width or total / n**2 or 1.0)
     S = graph_from_rows(indices, weights * (indices != np.arange(n)[:, None]))
     return S.maximum(S.T).tocsr()

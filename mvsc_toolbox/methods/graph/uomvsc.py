@@ -1,5 +1,7 @@
 """UOMvSC: Tang et al., "Unified one-step multi-view spectral clustering"."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,7 +30,14 @@ from ...ops.linalg.eigen import polar
 from ...ops.linalg.stacking import stacked
 
 
-@register("uomvsc", "UOMvSC", sparse=True, precomputed=True, sample_params={"H0": (0,), "y0": (0,)})
+@register(
+    "uomvsc",
+    "UOMvSC",
+    sparse=True,
+    precomputed=True,
+    data_copies=2,
+    sample_params={"H0": (0,), "y0": (0,)},
+)
 @on_distinct_samples("H0", "y0")
 def uomvsc(
     views: Views,
@@ -63,7 +72,8 @@ def uomvsc(
     original = variant == "original"
     count = neighbour_count(n_neighbours, 15, views.n_samples, n_clusters, original)
     A_x, A_h = views.cached(graph_pairs, n_clusters, count, original)
-    return unify(A_x, A_h, n_clusters, lam, H0, y0, rng, original, max_iter, tol)
+    first_labels = partial(kmeans, n_clusters=n_clusters, rng=rng)
+    return unify(A_x, A_h, n_clusters, lam, H0, y0, first_labels, original, max_iter, tol)
 
 
 def graph_pairs(
@@ -89,12 +99,15 @@ def unify(
     lam: float,
     H0: Any,
     y0: Any,
-    rng: np.random.Generator,
+    first_labels: Callable[[Array], Array],
     original: bool,
     max_iter: int | None = None,
     tol: float = 1e-6,
 ) -> Solution:
-    """Maximise tr(HᵀAF) over the graphs' weights, orthonormal H and the scaled indicator F."""
+    """Maximise tr(HᵀAF) over the graphs' weights, orthonormal H and the scaled indicator F.
+
+    Without `y0`, the k-means `first_labels` makes the start.
+    """
     lam, tol = check_number(lam, "lam", high=1), check_number(tol, "tol")
     passes = Passes("uomvsc", (30 if original else 200) if max_iter is None else max_iter)
     n, c, graphs = A_x[0].shape[0], n_clusters, A_x + A_h
@@ -103,7 +116,7 @@ def unify(
         H = check_start(H0, "H0", (n, c))
     else:
         H = cluster_eigenvectors(symmetrized((1 - lam) * A_x[-1] + lam * A_h[-1]), c, original)
-    labels = kmeans(unit_rows(H), c, rng) if y0 is None else check_start_labels(y0, "y0", n, c)
+    labels = check_start_labels(first_labels(unit_rows(H)) if y0 is None else y0, "y0", n, c)
     labels = covering_argmax(one_hot(labels, c))
     F = scaled_indicator(labels, c)
     if not original:  # pair the eigenvectors with the clusters, whatever their signs and order

@@ -32,10 +32,10 @@ def nearest_neighbours(
     indices, squared : (n, count) arrays
         Rows of `X`, nearest first with ties in row order, and their squared distances.
     """
-    X = _fastest_storage(X)
+    X = fastest_storage(X)
     if queries is None:
         queries, skipped = X, np.arange(X.shape[0])
-    queries = _fastest_storage(queries)
+    queries = fastest_storage(queries)
     n = queries.shape[0]
     count = min(count, X.shape[0] - (skipped is not None))
     skipped = np.full(n, -1, np.intp) if skipped is None else skipped.astype(np.intp)
@@ -71,5 +71,6 @@ def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
     return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
-def _fastest_storage(X: Matrix) -> Matrix:
+def fastest_storage(X: Matrix) -> Matrix:
+    """Return a sparse matrix as a dense one if it is so full that BLAS multiplies it faster."""
     return X.toarray() if is_sparse(X) and X.nnz > _DENSE_FROM * X.shape[0] * X.shape[1] else X

@@ -7,6 +7,7 @@ import numpy as np
 from ...core.arrays import Array, to_dense
 from ...core.validation import check_labels, check_matrix
 from ..linalg.eigen import polar
+from ..linalg.svd import svd
 
 
 def one_hot(labels: Array, n_clusters: int) -> Array:
@@ -45,7 +46,7 @@ def pivoted_labels(embedding: Array) -> Array:
 
 def consensus_labels(embeddings: list[Array]) -> Array:
     """Round the subspace that lies nearest to all the N x c `embeddings`."""
-    U = np.linalg.svd(np.hstack(embeddings), full_matrices=False)[0]
+    U = svd(np.hstack(embeddings), full_matrices=False)[0]
     return pivoted_labels(U[:, : embeddings[0].shape[1]])
 
 
