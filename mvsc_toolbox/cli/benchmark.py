@@ -88,10 +88,13 @@ def run(args: argparse.Namespace) -> int:
 
 def show(tables: object, failures: list[str], folder: Path) -> int:
     """Print the tables, then what failed and where the files are; return the exit status."""
+    from ..experiments.outputs import EARLIER
+
     print(tables)
     for failure in failures:
         print(f"failed: {failure}", file=sys.stderr)
-    print(f"Wrote {folder}", file=sys.stderr)
+    earlier = f"; earlier results are in {folder / EARLIER}" * (folder / EARLIER).is_dir()
+    print(f"Wrote {folder}{earlier}", file=sys.stderr)
     return int(bool(failures))
 
 

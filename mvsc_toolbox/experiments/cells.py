@@ -1,31 +1,29 @@
-"""The unit of work: one method at one point of its grid on one data set, with all its repeats."""
+"""The unit of work: one method at one point of its grid on one draw of a data set."""
 
-import importlib
-import inspect
-import json
-import linecache
 import threading
-import time
 import warnings
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
-from types import CodeType
 from typing import Any
 
 import numpy as np
 from joblib import hash as content_hash
 
 from ..core.arrays import Array, Matrix
-from ..core.registry import Method, register
+from ..core.registry import Method
 from ..core.result import Result
 from ..core.threads import single_thread
-from ..core.version import __version__
 from ..pipeline import Problem, prepare
+from .file_reads import noting_reads
+from .fingerprint import Fingerprint, fingerprint
+from .repeats import Draw, take
+from .stopwatch import Stopwatch, processor_time, without_imports
+
+LEFT_OUT = -1  # the label of a sample that a run did not get
 
 # The problem that each worker solved last. Cells arrive grouped by problem, so one is enough.
 _last = threading.local()
-_SOLVERS_IMPORT = ["scipy.cluster.hierarchy", "scipy.sparse.csgraph", "scipy.sparse.linalg"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,69 +54,66 @@ class Fit:
     labels : ndarray of shape (repeats, N)
         In the data set's order.
     seconds : ndarray of shape (repeats,)
-        The time to prepare, solve and assign labels once.
+        The processor time to prepare, solve and assign labels once.
     warnings : list of str
+    doubt : str or None
+        Why the same cell might give another fit, so that this one must not be stored.
     """
 
     labels: Array
     seconds: Array
-    warnings: list[str]
+    warnings: list[str] = field(default_factory=list)
+    doubt: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """The arguments of `cluster`, for the seeds from `seed` to ``seed + repeats - 1``.
+    """The arguments of `cluster`, for each of some consecutive seeds.
 
     Attributes
     ----------
     digest : str
         That of the `Data`.
+    code : Fingerprint
+        That of the method, from `method_code`.
     views : tuple of int
         The views to use.
-    shuffle : int or None
-        Which random order the samples are put in; None leaves them as they are.
     """
 
     digest: str
     method: Method
+    code: Fingerprint
     views: tuple[int, ...]
     variant: str
     normalize: str | None
-    shuffle: int | None
+    draw: Draw
     params: dict[str, Any]
-    seed: int
-    repeats: int
+    seeds: range
 
     @cached_property
     def problem_key(self) -> str:
         """What is equal for the cells that share a `Problem`."""
-        method = [self.method.name, __version__, _own_code(self.method)]
-        setting = [self.views, self.variant, self.normalize, self.shuffle]
-        return json.dumps([self.digest, method, setting])
+        setting = [self.draw, self.views, self.variant, self.normalize]
+        return repr([self.digest, self.code.digest, setting])
+
+    @cached_property
+    def params_code(self) -> Fingerprint:
+        """The fingerprint of the parameters, which may hold functions."""
+        return fingerprint(self.method.with_defaults(self.params))
 
     @cached_property
     def key(self) -> str:
-        """The name in the store. It omits `repeats`, as a longer run holds every shorter one."""
-        params = self.method.with_defaults(self.params)
-        text = json.dumps(
-            [self.problem_key, params, self.seed], sort_keys=True, default=content_hash
-        )
+        """The name in the store. A longer run holds every shorter one, so it has the same."""
+        text = repr([self.problem_key, self.params_code.digest, self.seeds[0]])
         return sha256(text.encode()).hexdigest()[:32]
 
     def problem(self, data: Data) -> Problem:
-        """Pick the views, shuffle the samples and prepare them."""
-        method = self.method
-        # A worker process has not run the script that registered a user's own method.
-        traits = {item.name: getattr(method, item.name) for item in fields(method)}
-        register(**{key: traits[key] for key in traits if key != "solver"})(method.solver)
-        views, order = [data.views[v] for v in self.views], None
-        if self.shuffle is not None:
-            order = np.random.default_rng([self.shuffle, 2]).permutation(data.n_samples)
-            views = [X[order][:, order] if data.precomputed else X[order] for X in views]
+        """Pick the views, draw the samples and prepare them."""
+        views, order = self.draw.make([data.views[v] for v in self.views], data.precomputed)
         problem = prepare(
             views,
             data.n_clusters,
-            method.name,
+            self.method,
             variant=self.variant,
             normalize=self.normalize,
             precomputed=data.precomputed,
@@ -126,25 +121,43 @@ class Cell:
         # Only original variants are shuffled, and `prepare` does not reorder those.
         return problem if order is None else replace(problem, order=order)
 
+    def drawn_params(self, data: Data) -> dict[str, Any]:
+        """Return the parameters, with those that run over samples cut to the samples drawn."""
+        params, kept = self.method.with_defaults(self.params), self.draw.kept(data.n_samples)
+        for name, axes in self.method.sample_params.items():
+            if kept is not None and not isinstance(params[name], str | None):
+                params[name] = take(params[name], kept, axes)
+        return params
+
     def result(self, data: Data) -> Result:
         """Solve the first repeat, keeping the matrices that a `Fit` leaves out."""
         with single_thread():
-            problem = self.problem(data)
-            return problem.result(problem.solve(self.params, self.seed), self.params, self.seed)
+            problem, params, seed = self.problem(data), self.drawn_params(data), self.seeds[0]
+            return problem.result(problem.solve(params, seed), params, seed)
 
 
-def attempt(cell: Cell, data: Data) -> tuple[str, Fit | str]:
-    """Run a cell on one thread. Return its key, and its fit or what went wrong."""
-    for module in _SOLVERS_IMPORT + ["sklearn.cluster"] * (cell.method.name == "lmvsc"):
-        importlib.import_module(module)  # now, so that it is neither timed nor threaded
+def method_code(method: Method, build: str) -> Fingerprint:
+    """Fingerprint a method with the pipeline around it; `build` is from `toolbox_build`."""
+    return fingerprint([method, prepare, Problem, build])
+
+
+def attempt(cell: Cell, data: Data) -> Fit | str:
+    """Run a cell on one thread. Return its fit, or what went wrong."""
+    import scipy.linalg  # noqa: F401  # brings a thread pool, which is limited only once loaded
+
     try:
-        with single_thread(), warnings.catch_warnings(record=True) as caught:
+        with single_thread(), without_imports(), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             fit = _fit(cell, data)
     except Exception as error:  # any method may fail in any way, and the other cells go on
-        return cell.key, f"{type(error).__name__}: {error}"
+        return failure(error)
     fit.warnings = sorted({str(warning.message) for warning in caught})
-    return cell.key, fit
+    return fit
+
+
+def failure(error: Exception) -> str:
+    """Describe an error for a table's notes."""
+    return f"{type(error).__name__}: {error}"
 
 
 def forget_problem() -> None:
@@ -153,40 +166,23 @@ def forget_problem() -> None:
 
 
 def _fit(cell: Cell, data: Data) -> Fit:
-    clock = time.perf_counter
     if getattr(_last, "key", None) != cell.problem_key:
         forget_problem()
-        start = clock()
+        start = processor_time()
         _last.problem = cell.problem(data)
-        _last.key, _last.seconds = cell.problem_key, clock() - start
-    problem: Problem = replace(_last.problem, method=cell.method)
-    labels, seconds = [], []
-    for repeat in range(cell.repeats):
+        _last.key, _last.seconds = cell.problem_key, processor_time() - start
+        _last.watch, _last.files = Stopwatch(_last.problem.views), set()
+    problem, watch = _last.problem, _last.watch
+    params, kept = cell.drawn_params(data), cell.draw.kept(data.n_samples)
+    shape = len(cell.seeds), data.n_samples
+    fit = Fit(np.full(shape, LEFT_OUT, dtype=np.int32), np.zeros(len(cell.seeds)))
+    for repeat, seed in enumerate(cell.seeds):
         if repeat == 0 or cell.method.is_random:
-            start = clock()
-            solution = problem.solve(cell.params, cell.seed + repeat)
-            solving = clock() - start
-        start = clock()
-        labels.append(problem.labels(solution, cell.seed + repeat))
-        seconds.append(_last.seconds + solving + clock() - start)
-    return Fit(np.array(labels, dtype=np.int32), np.array(seconds), [])
-
-
-def _own_code(method: Method) -> str:
-    """Fingerprint a user's method, so that editing it or its file sets its stored fits aside."""
-    if method.solver.__module__.startswith("mvsc_toolbox."):
-        return ""
-    code = inspect.unwrap(method.solver).__code__
-    linecache.checkcache(code.co_filename)
-    text = "".join(linecache.getlines(code.co_filename))
-    return sha256(repr([text, _instructions(code)]).encode()).hexdigest()
-
-
-def _instructions(code: CodeType) -> list[Any]:
-    """Describe code that may have no file, in terms that are the same in every process."""
-    constants = [
-        _instructions(item) if isinstance(item, CodeType) else item
-        for item in code.co_consts
-        if not isinstance(item, frozenset)
-    ]
-    return [code.co_code, code.co_names, constants]
+            with noting_reads(_last.files):
+                solution, solving = watch.run(problem.solve, params, seed)
+        labels, labelling = watch.run(problem.labels, solution, seed)
+        fit.labels[repeat, slice(None) if kept is None else kept] = labels
+        fit.seconds[repeat] = _last.seconds + solving + labelling
+    read = f"it reads the file {min(_last.files)}" if _last.files else None
+    fit.doubt = cell.code.doubt or cell.params_code.doubt or read
+    return fit

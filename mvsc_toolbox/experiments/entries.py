@@ -43,6 +43,11 @@ class Entry:
         """The parameters that take more than one value."""
         return {name: values for name, values in self.grid.items() if len(values) > 1}
 
+    @property
+    def shuffled(self) -> bool:
+        """Whether the runner must shuffle the samples, since their order could help the method."""
+        return (self.variant, self.order) == ("original", "shuffled")
+
     def points(self) -> list[dict[str, Any]]:
         """Return every combination of the values, the last parameter changing fastest."""
         return [dict(zip(self.grid, values)) for values in product(*self.grid.values())]

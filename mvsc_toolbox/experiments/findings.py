@@ -73,7 +73,9 @@ def _protocol_table(studies: Sequence[Study]) -> Table:
         "solved once for both.",
     ]
     header = ["Data", "N", "Grid", "Points", "Values", "Chosen as stored", "Chosen shuffled"]
-    return Table(f"Protocol, with {studies[0].repeats} runs of each fit", header, body, notes)
+    return Table(
+        f"Protocol, with {studies[0].planner.repeats.count} runs of each fit", header, body, notes
+    )
 
 
 def _beside_published(study: Study) -> Table:

@@ -27,5 +27,7 @@ def reference_graph(views: list[Matrix], precomputed: bool) -> Matrix:
 def modularity(graph: Matrix, labels: Array) -> float:
     """Return the share of a `reference_graph` within clusters, less that expected by chance."""
     first, second = labels[graph.row], labels[graph.col]
-    volumes = np.bincount(first, graph.data)
-    return float(graph.data[first == second].sum() - (volumes**2).sum())
+    both = (first >= 0) & (second >= 0)  # a run on a subsample leaves the others out
+    weights = graph.data[both] / (graph.data[both].sum() or 1)
+    volumes = np.bincount(first[both], weights)
+    return float(weights[(first == second)[both]].sum() - (volumes**2).sum())

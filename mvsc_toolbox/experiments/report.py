@@ -13,9 +13,11 @@ from ..metrics import SIX_SCORES
 from ..plotting.style import SCORE_NAMES
 from . import tables
 from .label_free import NEIGHBOURS
+from .outputs import replacing_outputs, write_texts
 from .rows import BY_TRUE_LABELS, Point, Row
 from .tables import Line, Ranked, Table
 
+FILES = ("tables.md", "tables.tex", "scores.csv", "grid.csv")
 TUNED_NOTE = (
     "† The parameters or the view were chosen with the true labels (highest mean ACC), so the "
     "scores overstate what to expect without labels."
@@ -97,9 +99,13 @@ class Report:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write tables.md, tables.tex, scores.csv and grid.csv, which has every point."""
-        texts = {"tables.md": self.to_markdown(), "tables.tex": self.to_latex()}
-        texts |= {"scores.csv": self.to_csv(), "grid.csv": self.to_csv(every_point=True)}
-        tables.write_files(Path(folder), texts)
+        with replacing_outputs(Path(folder).expanduser()) as draft:
+            write_texts(draft, self.texts())
+
+    def texts(self) -> dict[str, str]:
+        """Return what `save` writes, by file name."""
+        texts = self.to_markdown(), self.to_latex(), self.to_csv(), self.to_csv(every_point=True)
+        return dict(zip(FILES, texts))
 
     def every_row(self) -> list[Row]:
         """Return the rows, then those of the order audit."""
@@ -117,7 +123,7 @@ def score_table(rows: Sequence[Row], caption: str = "", notes: Sequence[str] = (
         [marked_title(row), *scores, _seconds(row.chosen), _parameters(row)]
         for row, *scores in zip(rows, *columns)
     ]
-    runs = sorted({len(row.chosen.cells) * row.chosen.cells[0].repeats for row in rows})
+    runs = sorted({row.chosen.n_runs for row in rows})
     counts = " or ".join(map(str, runs))
     views = f"{len(data.views)} view{'s' * (len(data.views) > 1)}"
     caption = (

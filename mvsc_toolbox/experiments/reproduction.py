@@ -9,14 +9,19 @@ from typing import Any
 from ..core.validation import check_choice, check_integer
 from . import figures, tables
 from .entries import as_list
+from .execution import Execution
 from .findings import published_scores, score_tables, summary_tables
+from .outputs import check_outputs, replacing_outputs, write_texts
 from .papers import GRIDS, MEDIUM, PAPERS
-from .report import Report
-from .runner import labelled_all, run_rows
+from .repeats import Repeats
+from .report import FILES, Report
+from .rows import Planner
+from .sources import labelled_all
 from .study import Study
 from .tables import Table
 
 _QUICK_REPEATS = 3
+_FILES = (*FILES, "summary.md", "summary.tex", "published.csv")
 
 
 @dataclass(repr=False)
@@ -93,26 +98,32 @@ def reproduce(
     ]
     if repeats is None:
         repeats = _QUICK_REPEATS if quick else protocol.repeats
-    repeats = check_integer(repeats, "repeats")
-    sources = labelled_all(datasets or protocol.datasets[: 1 if quick else None])
-    studies = [Study(protocol, source, methods, grid, repeats) for source in sources]
-
+    planner = Planner("best", Repeats(check_integer(repeats, "repeats")))
     root = Path(out).expanduser()
+    folder, execution = (
+        root / (paper + "-quick" * quick),
+        Execution(root, n_jobs, scheduler, progress),
+    )
+    check_outputs(folder, _FILES)
+    sources = labelled_all(datasets or protocol.datasets[: 1 if quick else None], folder)
+    studies = [Study(protocol, source, methods, grid, planner) for source in sources]
+
     first = [row for study in studies for row in study.rows()]
-    run_rows(first, root, n_jobs, scheduler, progress)
+    execution.run_rows(first)
     for study in studies:
         study.follow_up()
     report = Report([row for study in studies for row in study.rows()])
-    run_rows([row for row in report.rows if row not in first], root, n_jobs, scheduler, progress)
+    execution.run_rows([row for row in report.rows if row not in first])
 
-    outcome = Reproduction(list(summary_tables(studies)), report, root / (paper + "-quick" * quick))
-    _write_tables(outcome, studies)
-    for study in studies:
-        _draw(study, outcome.folder / "figures")
+    outcome = Reproduction(list(summary_tables(studies)), report, folder)
+    with replacing_outputs(folder) as draft:
+        write_texts(draft, _texts(outcome, studies))
+        for study in studies:
+            _draw(study, draft / "figures")
     return outcome
 
 
-def _write_tables(outcome: Reproduction, studies: Sequence[Study]) -> None:
+def _texts(outcome: Reproduction, studies: Sequence[Study]) -> dict[str, str]:
     scores = [table for study in studies for table in score_tables(study)]
     texts = {"scores.csv": outcome.report.to_csv(), "grid.csv": outcome.report.to_csv(True)}
     for name, group in (("summary", outcome.summary), ("tables", scores)):
@@ -128,7 +139,7 @@ def _write_tables(outcome: Reproduction, studies: Sequence[Study]) -> None:
     ]
     if beside:
         texts["published.csv"] = tables.to_csv(beside)
-    tables.write_files(outcome.folder, texts)
+    return texts
 
 
 def _draw(study: Study, folder: Path) -> None:

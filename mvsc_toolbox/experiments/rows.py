@@ -1,39 +1,30 @@
 """An entry on one data set: the points of its grid, their scores, and the one that is chosen."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, Matrix
+from ..core.arrays import Array
+from ..core.registry import Method
 from ..core.result import Result
 from ..metrics import SIX_SCORES, evaluate
-from .cells import Cell, Data, Fit
+from .cells import LEFT_OUT, Cell, Fit, method_code
 from .entries import Entry, view_names
-from .label_free import modularity, reference_graph
+from .fingerprint import Fingerprint
+from .label_free import modularity
+from .origins import toolbox_build
+from .repeats import Repeats
+from .sources import Labelled
 
+SCORES = (*SIX_SCORES, "purity", "ri")
 BY_TRUE_LABELS = "true labels"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Labelled:
-    """A data set with its name and true labels."""
-
-    name: str
-    data: Data
-    truth: Array
-
-    @cached_property
-    def graph(self) -> Matrix:
-        """What the label-free criterion measures partitions on."""
-        return reference_graph(self.data.views, self.data.precomputed)
 
 
 @dataclass(eq=False)
 class Point:
-    """One setting of the parameters, with its runs: every repeat on every order of the samples.
+    """One setting of the parameters, with its runs: every seed on every draw of the data.
 
     Attributes
     ----------
@@ -54,21 +45,27 @@ class Point:
 
     @property
     def labels(self) -> Array:
-        """One row for each run, with samples in the data set's order."""
-        return np.vstack([fit.labels[: self.cells[0].repeats] for fit in self.fits])
+        """One row for each run, in the data set's order; -1 for a sample that it left out."""
+        return np.vstack([fit.labels[: len(self.cells[0].seeds)] for fit in self.fits])
+
+    @property
+    def n_runs(self) -> int:
+        """The number of runs."""
+        return sum(len(cell.seeds) for cell in self.cells)
 
     @property
     def seconds(self) -> float:
-        """The mean time of a run."""
-        return float(np.mean([fit.seconds[: self.cells[0].repeats] for fit in self.fits]))
+        """The mean processor time of a run."""
+        return float(np.mean([fit.seconds[: len(self.cells[0].seeds)] for fit in self.fits]))
 
     @cached_property
     def scores(self) -> dict[str, Array]:
-        """The six scores of each run; NaN if the point failed."""
+        """The scores of each run, as `evaluate` names them; NaN if the point failed."""
         if self.error:
-            return {name: np.array([np.nan]) for name in SIX_SCORES}
-        runs = [evaluate(self.source.truth, labels) for labels in self.labels]
-        return {name: np.array([run[name] for run in runs]) for name in SIX_SCORES}
+            return {name: np.array([np.nan]) for name in SCORES}
+        truth = self.source.truth
+        runs = [evaluate(truth[run != LEFT_OUT], run[run != LEFT_OUT]) for run in self.labels]
+        return {name: np.array([run[name] for run in runs]) for name in SCORES}
 
     def mean(self, score: str) -> float:
         """Return a score's mean over the runs."""
@@ -98,6 +95,7 @@ class Row:
     points : list of Point
         The grid, its last parameter changing fastest.
     select : {"label-free", "best"}
+    repeats : Repeats
     """
 
     title: str
@@ -105,6 +103,7 @@ class Row:
     source: Labelled = field(repr=False)
     points: list[Point] = field(repr=False)
     select: str
+    repeats: Repeats = field(repr=False)
 
     @property
     def dataset(self) -> str:
@@ -139,32 +138,41 @@ class Row:
         return ", ".join(parts)
 
 
-def plan_rows(
-    entry: Entry, source: Labelled, select: str, repeats: int, seed: int, shuffles: int
-) -> Iterator[Row]:
-    """Yield an entry's row on a data set, after one for each view if it asks for that."""
-    every = tuple(range(len(source.data.views)))
-    used = entry.views if isinstance(entry.views, tuple) else every
-    if max(used) >= len(every):
-        raise ValueError(
-            f"{entry.title} asks for views={list(used)}, but {source.name} has {len(every)} "
-            "views. Count them from 0."
-        )
-    shuffled = (entry.variant, entry.order) == ("original", "shuffled")
-    orders = range(seed, seed + shuffles) if shuffled else [None]
+class Planner:
+    """Turn entries into rows whose cells are ready to run. It fingerprints each method once."""
 
-    def point(params: dict[str, Any], views: tuple[int, ...]) -> Point:
-        shared = source.data.digest, entry.method, views, entry.variant, entry.normalize
-        cells = [Cell(*shared, order, params, seed, entry.repeats or repeats) for order in orders]
-        return Point(params, views, source, cells)
+    def __init__(self, select: str, repeats: Repeats) -> None:
+        self.select, self.repeats = select, repeats
+        self._build = toolbox_build()
+        self._codes: dict[int, tuple[Method, Fingerprint]] = {}
 
-    def row(title: str, subsets: list[tuple[int, ...]]) -> Row:
-        points = [point(params, views) for views in subsets for params in entry.points()]
-        return Row(title, entry, source, points, entry.select or select)
+    def rows(self, entry: Entry, source: Labelled) -> list[Row]:
+        """Return an entry's row on a data set, after one for each view if it asks for that."""
+        data, method = source.data, entry.method
+        every = tuple(range(len(data.views)))
+        used = entry.views if isinstance(entry.views, tuple) else every
+        if max(used) >= len(every):
+            raise ValueError(
+                f"{entry.title} asks for views={list(used)}, but {source.name} has {len(every)} "
+                "views. Count them from 0."
+            )
+        self.repeats.check_size(source.name, data.n_samples, data.n_clusters)
+        if id(method) not in self._codes:
+            self._codes[id(method)] = method, method_code(method, self._build)
+        code, draws = self._codes[id(method)][1], self.repeats.draws(entry)
 
-    if entry.views == "each":
-        yield from (row(f"{entry.title}, {view_names((v,))}", [(v,)]) for v in every)
-    yield row(entry.title, [(v,) for v in every] if entry.views == "best" else [used])
+        def point(params: dict[str, Any], views: tuple[int, ...]) -> Point:
+            shared = data.digest, method, code, views, entry.variant, entry.normalize
+            cells = [Cell(*shared, draw, params, seeds) for draw, seeds in draws]
+            return Point(params, views, source, cells)
+
+        def row(title: str, subsets: list[tuple[int, ...]]) -> Row:
+            points = [point(params, views) for views in subsets for params in entry.points()]
+            return Row(title, entry, source, points, entry.select or self.select, self.repeats)
+
+        singles = every if entry.views == "each" else ()
+        rows = [row(f"{entry.title}, {view_names((v,))}", [(v,)]) for v in singles]
+        return [*rows, row(entry.title, [(v,) for v in every] if entry.views == "best" else [used])]
 
 
 def _short(value: Any) -> str:

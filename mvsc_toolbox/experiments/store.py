@@ -1,5 +1,7 @@
 """Finished cells on disk, one file each, so that an interrupted run resumes."""
 
+import re
+import zlib
 from pathlib import Path
 from zipfile import BadZipFile
 
@@ -21,11 +23,12 @@ def stored_fit(folder: Path, cell: Cell) -> Fit | None:
     try:
         with open(_path(folder, cell), "rb") as file:
             arrays = dict(np.load(file))
-    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+    except (FileNotFoundError, BadZipFile, EOFError, ValueError, zlib.error):
         return None
     fit = Fit(arrays["labels"], arrays["seconds"], arrays["warnings"].tolist())
-    return fit if len(fit.labels) >= cell.repeats else None
+    return fit if len(fit.labels) >= len(cell.seeds) else None
 
 
 def _path(folder: Path, cell: Cell) -> Path:
-    return folder / f"{cell.method.name}-{cell.key}.npz"
+    name = re.sub(r"\W+", "_", cell.method.name, flags=re.ASCII)[:40]
+    return folder / f"{name}-{cell.key}.npz"

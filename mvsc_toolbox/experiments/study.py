@@ -5,7 +5,8 @@ from typing import Any
 
 from .entries import Entry, make_entry
 from .papers import Options, Paper, extent
-from .rows import BY_TRUE_LABELS, Labelled, Row, plan_rows
+from .rows import BY_TRUE_LABELS, Planner, Row
+from .sources import Labelled
 
 ORDERS = ("stored", "shuffled")
 
@@ -29,9 +30,9 @@ class Study:
     """
 
     def __init__(
-        self, paper: Paper, source: Labelled, methods: Collection[str], grid: str, repeats: int
+        self, paper: Paper, source: Labelled, methods: Collection[str], grid: str, planner: Planner
     ) -> None:
-        self.paper, self.source, self.repeats = paper, source, repeats
+        self.paper, self.source, self.planner = paper, source, planner
         self.extent = extent(grid, source.data.n_samples)
         self.comparison: dict[str, list[Row]] = {order: [] for order in ORDERS}
         self.own: dict[str, Row] = {}
@@ -94,4 +95,4 @@ class Study:
         return self._rows(entry.audited(order, self.source.data.precomputed))
 
     def _rows(self, entry: Entry) -> list[Row]:
-        return list(plan_rows(entry, self.source, "best", self.repeats, seed=0, shuffles=1))
+        return self.planner.rows(entry, self.source)

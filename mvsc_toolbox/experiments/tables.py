@@ -6,10 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
-
-from ..io.atomic import atomic_path
 
 _GREEK = "alpha beta gamma delta epsilon eta theta lambda mu pi rho sigma tau phi omega"
 _LATEX = str.maketrans(
@@ -113,14 +110,6 @@ def to_latex(tables: Iterable[Table]) -> str:
     r"""Return several tables as one text for \input."""
     floats = (table.to_latex() for table in tables)
     return "\n\n".join([r"% Needs \usepackage{booktabs,graphicx}", *floats]) + "\n"
-
-
-def write_files(folder: Path, texts: Mapping[str, str]) -> None:
-    """Write each text under its file name."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in texts.items():
-        with atomic_path(folder / name) as draft:
-            draft.write_text(text, encoding="utf-8")
 
 
 def _markdown(text: str) -> str:

@@ -61,7 +61,9 @@ def paper_figure(
         yield figure.add_subplot()
         for path in map(Path, paths):
             with atomic_path(path) as draft:
-                figure.savefig(draft, format=path.suffix[1:], dpi=300)
+                # Without a date, the same figure gives the same file.
+                undated = {"metadata": {"CreationDate": None}} if path.suffix == ".pdf" else {}
+                figure.savefig(draft, format=path.suffix[1:], dpi=300, **undated)
 
 
 def axes_or_new(ax: "Axes | None") -> "Axes":

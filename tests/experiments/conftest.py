@@ -1,3 +1,6 @@
+import importlib
+import sys
+
 import numpy as np
 import pytest
 from scipy.io import savemat
@@ -15,6 +18,25 @@ def isolated(tmp_path, monkeypatch):
     yield
     for name in set(mv.list_methods()) - before:
         del registry._methods[name]
+
+
+@pytest.fixture
+def own_module(tmp_path, monkeypatch):
+    """Write a module of the user's, and import or reload it."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    names = set()
+
+    def write(name, text):
+        (tmp_path / f"{name}.py").write_text(text)
+        importlib.invalidate_caches()
+        module = importlib.reload(sys.modules[name]) if name in names else __import__(name)
+        names.add(name)
+        return module
+
+    yield write
+    for name in names:
+        del sys.modules[name]
 
 
 @pytest.fixture
@@ -63,8 +85,7 @@ def counted(tmp_path):
             raise RuntimeError("no luck")
         if trouble == "warn":
             warnings.warn("take care", stacklevel=1)
-        if trouble == "die" or (trouble == "die once" and "died" not in log.read_text()):
-            record("died")
+        if trouble == "die":
             os.kill(os.getpid(), signal.SIGKILL)
         return mv.Solution(affinity=sum(abs(K) ** power for K in views.cached(grams)))
 

@@ -1,6 +1,11 @@
+import os
+import subprocess
 import sys
+import time
+from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from joblib.externals.loky import get_reusable_executor
 from support import make_views
@@ -46,23 +51,77 @@ def test_a_fit_that_kills_its_process_fails_alone(noisy, counted):
     assert len(labels(report)) == 8
 
 
-def test_dask_survives_a_killed_worker_and_gets_each_data_set_once(noisy, counted):
+SLEEPER = """
+import os, time
+import mvsc_toolbox as mv
+
+@mv.register("sleeper")
+def sleeper(views, n_clusters, *, point=0):
+    open(f"{os.getpid()}.pid", "w").close()
+    time.sleep(100)
+
+mv.benchmark("noisy.mat", {"method": "sleeper", "point": [1, 2]}, n_jobs=2)
+"""
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_no_process_outlives_a_killed_run(data_file):
+    with subprocess.Popen([sys.executable, "-c", SLEEPER], stderr=subprocess.DEVNULL) as run:
+        try:
+            wait_until(lambda: list(Path().glob("*.pid")))
+            children = psutil.Process(run.pid).children(recursive=True)
+        finally:
+            run.kill()
+        assert len(children) >= 2
+        wait_until(lambda: not any(map(is_alive, children)))
+
+
+def test_a_run_works_where_joblib_may_start_no_process(data_file):
+    command = "-m mvsc_toolbox benchmark noisy.mat --methods spc awp --repeats 1 --jobs 2"
+    environment = os.environ | {"JOBLIB_MULTIPROCESSING": "0"}
+    done = subprocess.run([sys.executable, *command.split()], env=environment, capture_output=True)
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_method_that_cannot_be_sent_gets_a_message(noisy):
+    unsendable = (number for number in range(3))
+    mv.register("local")(lambda views, n_clusters: unsendable)
+    with pytest.raises(ValueError, match="local cannot be sent to other processes.* n_jobs=1"):
+        mv.benchmark(noisy, "local", n_jobs=2)
+
+
+def test_on_dask_only_the_fit_that_kills_its_worker_fails(noisy, counted):
     distributed = pytest.importorskip("distributed")
 
-    entry = {"method": "counted", "power": [2, 4], "trouble": ["", "die once", "raise"]}
-    # With one worker, the death also destroys the only copy of the data on any worker.
+    entry = {"method": "counted", "trouble": ["die", "queued", "raise", "later"]}
+    # With one worker, a death also destroys the only copy of the data on any worker.
     with distributed.LocalCluster(
         n_workers=1,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
-        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        scheduler_kwargs={
+            "dashboard": False,
+            "dashboard_address": "127.0.0.1:0",
+            "allowed_failures": 0,
+        },
         silence_logs=50,
     ) as cluster:
         report = mv.benchmark(noisy, entry, repeats=2, scheduler=cluster.scheduler_address)
-        tasks = {transition[0] for transition in cluster.scheduler.transition_log}
-    assert counted("died") == 1
-    assert sum(key.startswith("data-") for key in tasks) == 1 and len(tasks) == 7
-    local = mv.benchmark(noisy, entry, repeats=2, n_jobs=1)
+    died, raised = report.failures
+    assert "(trouble=die): The worker process died" in died and "no luck" in raised
+    local = mv.benchmark(noisy, entry | {"trouble": ["queued", "later"]}, repeats=2, n_jobs=1)
     assert labels(report) == labels(local)
-    assert report.failures == local.failures and len(local.failures) == 2
