@@ -15,13 +15,16 @@ from .io.digits import load_digit_views as load_digit_views
 from .io.export import save_dataset as save_dataset
 from .io.images.features import extract_features as extract_features
 from .io.loading import load as load
+from .io.mat.workspace import loadmat as loadmat, savemat as savemat
 from .io.results import load_result as load_result, save_result as save_result
+from .matlab.clr import CLR as CLR
 from .matlab.component_methods import (
     GBS as GBS,
     GMC as GMC,
     Updata_Sv as Updata_Sv,
     obj_MVCC as obj_MVCC,
 )
+from .matlab.construct_w import constructW as constructW
 from .matlab.coregularization import (
     spectral_centroid as spectral_centroid,
     spectral_centroid_multiview as spectral_centroid_multiview,
@@ -36,12 +39,14 @@ from .matlab.diverse_subspace import (
     diverse_rep as diverse_rep,
     smooth_rep as smooth_rep,
 )
+from .matlab.eigs import eigs as eigs
 from .matlab.features import (
     EuDist2 as EuDist2,
     L2_distance_1 as L2_distance_1,
     NormalizeData as NormalizeData,
     NormalizeFea as NormalizeFea,
     constructKernel as constructKernel,
+    mapstd as mapstd,
     mySVD as mySVD,
     optSigma as optSigma,
 )
@@ -59,6 +64,13 @@ from .matlab.graph_methods import (
     UOMvSC as UOMvSC,
     lmv as lmv,
 )
+from .matlab.kernels import (
+    kcenter as kcenter,
+    knorm as knorm,
+    mycombFun as mycombFun,
+    mykernelkmeans as mykernelkmeans,
+    sumKbeta as sumKbeta,
+)
 from .matlab.kmeans import litekmeans as litekmeans
 from .matlab.markov_methods import (
     RMSC as RMSC,
@@ -67,6 +79,7 @@ from .matlab.markov_methods import (
     etlmsc as etlmsc,
     nonnegASC as nonnegASC,
 )
+from .matlab.quadprog import quadprog as quadprog
 from .matlab.scores import (
     Accuracy as Accuracy,
     CalcMeasures as CalcMeasures,
@@ -75,9 +88,15 @@ from .matlab.scores import (
     Contingency as Contingency,
     MutualInfo as MutualInfo,
     RandIndex as RandIndex,
+    best_map as best_map,
     bestMap as bestMap,
     compute_f as compute_f,
     compute_nmi as compute_nmi,
+    hungarian as hungarian,
+    mutual_info as mutual_info,
+    my_eval_y as my_eval_y,
+    pur_fun as pur_fun,
+    purFuc as purFuc,
 )
 from .matlab.shrinkage import (
     softth as softth,
