@@ -71,7 +71,8 @@ from .matlab.kernels import (
     mykernelkmeans as mykernelkmeans,
     sumKbeta as sumKbeta,
 )
-from .matlab.kmeans import litekmeans as litekmeans
+from .matlab.kmeans import kmeans as kmeans, litekmeans as litekmeans
+from .matlab.litekmeans import litekmeans as litekmeans
 from .matlab.markov_methods import (
     RMSC as RMSC,
     baseline_spectral_onRW as baseline_spectral_onRW,
@@ -80,6 +81,14 @@ from .matlab.markov_methods import (
     nonnegASC as nonnegASC,
 )
 from .matlab.quadprog import quadprog as quadprog
+from .matlab.random_numbers import (
+    rand as rand,
+    randi as randi,
+    randperm as randperm,
+    randsample as randsample,
+    rng as rng,
+)
+from .matlab.restart_scores import myNMIACC as myNMIACC, myNMIACCwithmean as myNMIACCwithmean
 from .matlab.scores import (
     Accuracy as Accuracy,
     CalcMeasures as CalcMeasures,
