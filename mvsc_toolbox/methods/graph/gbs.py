@@ -16,7 +16,7 @@ from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.edges import Edges
 from ...ops.graph.graphs import graph_from_rows
 from ...ops.graph.neighbours import nearest_neighbours, row_blocks
-from ...ops.graph.view_graphs import directed_graphs, neighbour_count, standardized_if
+from ...ops.graph.view_graphs import directed_graphs, neighbour_count, released_pkn, standardized_if
 from ...ops.linalg.distances import gaussian_kernel, squared_distances
 from ._fusion import fuse_graphs
 
@@ -72,7 +72,9 @@ def gbs(
     count = neighbour_count(n_neighbours, 15 if metric == "pkn" else 5, n, n_clusters, original)
     passes = Passes("gbs", max_iter)
     views = standardized_if(views, original if norm_data is None else norm_data)
-    if metric == "pkn":
+    if metric == "pkn" and original and not views.precomputed:
+        graphs = views.cached(_released_graphs, count)
+    elif metric == "pkn":
         graphs = views.cached(directed_graphs, count, original)
     else:
         widths: tuple[float | None, ...] = (None,) * len(views)
@@ -95,6 +97,10 @@ def gbs(
         original=original,
         spectra=spectra,
     )
+
+
+def _released_graphs(views: Views, count: int) -> list[Matrix]:
+    return [released_pkn(X, count, zero_diagonal=True) for X in views]
 
 
 def _similarity_graphs(

@@ -10,10 +10,10 @@ from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.edges import Edges
 from ...ops.graph.graphs import graph_from_rows, pkn_weights
+from ...ops.graph.neighbours import ranked_neighbours
 from ...ops.graph.view_graphs import (
     directed_graphs,
     neighbour_count,
-    ranked_neighbours,
     standardized_if,
 )
 from ._fusion import Relearn, fuse_graphs
@@ -88,7 +88,7 @@ def _corrected_steps(views: Views, count: int) -> tuple[Edges, Array, Relearn]:
 
 def _released_steps(views: Views, count: int) -> tuple[Edges, Array, Relearn]:
     """The same as released: the closed form is clipped, and its rows are not rescaled."""
-    found = [ranked_neighbours(X, count + 1) for X in views]
+    found = [ranked_neighbours(X, count + 1, zero_diagonal=True) for X in views]
     edges = Edges([graph_from_rows(indices, np.ones(indices.shape)) for indices, _ in found])
     slots = [edges.positions(np.arange(edges.n)[:, None], indices) for indices, _ in found]
 

@@ -14,13 +14,12 @@ from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.edges import Edges
 from ...ops.graph.graphs import graph_from_rows, pkn_weights, symmetrized
-from ...ops.graph.neighbours import row_blocks
+from ...ops.graph.neighbours import ranked_neighbours, row_blocks
 from ...ops.graph.rank_search import RankSearch
 from ...ops.graph.view_graphs import (
     cluster_eigenvectors,
     directed_graphs,
     neighbour_count,
-    ranked_neighbours,
 )
 from ...ops.linalg.block_krylov import leading_eigenpairs
 

@@ -9,6 +9,7 @@ from ...core.scaling import squared_norms
 _BLOCK_ENTRIES = 2**21
 _FEWEST_ROWS = 64  # a thinner block starves the matrix product
 _DENSE_FROM = 0.08  # the share of non-zeros from which BLAS beats a sparse product
+_OVERFLOW = "The squared distances overflow. Scale the features down."
 
 
 def nearest_neighbours(
@@ -47,8 +48,39 @@ def nearest_neighbours(
         select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
     squared += squared_norms(queries)[:, None]
     if not np.isfinite(squared).all():
-        raise ValueError("The squared distances overflow. Scale the features down.")
+        raise ValueError(_OVERFLOW)
     return indices, np.maximum(squared, 0, out=squared)
+
+
+def ranked_neighbours(X: Matrix, count: int, zero_diagonal: bool = False) -> tuple[Array, Array]:
+    """Return the samples of ranks 2 to count + 1 by `L2_distance_1`, and their squared distances.
+
+    Released code takes rank 1 to be the sample itself, so a duplicate can be its own neighbour.
+    With the `zero_diagonal` of GBS and GMC, that happens only if the distance to its twin rounds
+    to 0 or less. So the arithmetic is MATLAB's, step by step.
+    """
+    n, sparse = X.shape[0], is_sparse(X)
+    squares = matlab_squares(X)
+    if not np.isfinite(4 * squares.max()):
+        raise ValueError(_OVERFLOW)
+    X, none = fastest_storage(X), np.full(n, -1, np.intp)
+    columns = X.T.tocsr() if is_sparse(X) else X.T
+    indices, squared = np.empty((n, min(count + 1, n)), np.intp), np.empty((n, min(count + 1, n)))
+    for rows in row_blocks(n, n):
+        products = np.ascontiguousarray(to_dense(X[rows] @ columns))
+        if zero_diagonal and not sparse:  # MATLAB's sparse sums and products round alike
+            np.fill_diagonal(products[:, rows], squares[rows])
+        select_nearest(products, squares, none[rows], indices[rows], squared[rows], squares[rows])
+    return indices[:, 1:], squared[:, 1:]
+
+
+def matlab_squares(X: Matrix) -> Array:
+    """Return each row's sum of squares, added from first to last as MATLAB adds it.
+
+    On standardised text, the error of this sum is far above that of BLAS's inner products, and
+    decides the sign of the distance between duplicates.
+    """
+    return squared_norms(X) if is_sparse(X) else np.cumsum(X * X, axis=1)[:, -1].copy()
 
 
 def strongest_links(affinity: Matrix, count: int, own: Array | None = None) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from ..linalg.distances import near_origin
 from ..linalg.eigen import top_eigenpairs
 from ..ordering import first_copies
 from .graphs import EPS, components, graph_from_rows, pkn_graph, pkn_weights, symmetrized
-from .neighbours import nearest_neighbours, strongest_links
+from .neighbours import matlab_squares, nearest_neighbours, ranked_neighbours, strongest_links
 from .spectral import normalized_affinity
 
 
@@ -23,18 +23,9 @@ def neighbour_count(
     return released if original else min(released, max(2, 2 * n_samples // (3 * n_clusters)))
 
 
-def ranked_neighbours(X: Matrix, count: int) -> tuple[Array, Array]:
-    """Return the samples of ranks 2 to count + 1 by distance, and their squared distances.
-
-    Released code takes rank 1 to be the sample itself, so a duplicate can be its own neighbour.
-    """
-    indices, squared = nearest_neighbours(X, count + 1, X)
-    return indices[:, 1:], squared[:, 1:]
-
-
-def released_pkn(X: Matrix, n_neighbours: int) -> Matrix:
-    """Return the one-directional graph of the released `constructW_PKN`."""
-    indices, squared = ranked_neighbours(X, n_neighbours + 1)
+def released_pkn(X: Matrix, n_neighbours: int, zero_diagonal: bool = False) -> Matrix:
+    """Return the one-directional graph of the released `constructW_PKN`, or of GBS's copy."""
+    indices, squared = ranked_neighbours(X, n_neighbours + 1, zero_diagonal)
     return graph_from_rows(indices, pkn_weights(squared, original=True))
 
 
@@ -127,7 +118,7 @@ def _standardized(views: Views) -> Views:
     scaled = []
     for X in map(to_dense, views):
         centred = X - X.mean(axis=1, keepdims=True)
-        deviation = row_norms(centred) / np.sqrt(max(X.shape[1] - 1, 1))
+        deviation = np.sqrt(matlab_squares(centred) / max(X.shape[1] - 1, 1))
         scaled.append(centred / np.where(deviation > 0, deviation, EPS)[:, None])
     return Views(scaled)
 
