@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+SOURCES := pyproject.toml setup.py $(wildcard ext/*.pyx ext/*.pxd)
 
 .PHONY: build demo test lint clean
 
@@ -9,7 +10,7 @@ demo: build
 	$(BIN)/mvsc demo
 
 test: .venv/tools
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -20,11 +21,13 @@ lint: .venv/tools
 clean:
 	rm -rf .venv build dist *.egg-info mvsc_toolbox/_ext/*.so
 
-.venv/built: pyproject.toml setup.py $(wildcard ext/*.pyx)
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/built: $(SOURCES) | $(BIN)/pip
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 
-.venv/tools: .venv/built
+.venv/tools: $(SOURCES) | $(BIN)/pip
 	$(BIN)/python -m pip install -q -e ".[dev]"
-	touch $@
+	touch $@ .venv/built

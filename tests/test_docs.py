@@ -1,56 +1,102 @@
-"""The examples, and the code in the README and the manual, run as they are written."""
+"""The examples, and the code and commands of the README and the manual, run as they are written."""
 
 import re
 import shlex
-import shutil
-import subprocess
 import sys
+import tomllib
+from contextlib import suppress
 
 import pytest
+from manual import (
+    PAGES,
+    SET_UP,
+    as_script,
+    blocks,
+    commands,
+    inline_code,
+    run_python,
+    stand_in_server,
+)
 from support import ROOT
 
 import mvsc_toolbox as mv
+from mvsc_toolbox.cli.main import build_parser
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
-
-
-def run_python(folder, *arguments):
-    for name in ("data", "matlab_ref"):
-        shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
-    run = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
-    return run.stdout
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+TYPED = {
+    page: [c for k, text in blocks(page) if k == "sh" for c in commands(text)] for page in PAGES
+}
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
-def test_example_runs(example, tmp_path):
-    assert run_python(tmp_path, example).strip()
+def name(path):
+    return path.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda p: p.name)
-def test_python_blocks_run(page, tmp_path):
-    script = tmp_path / "page.py"
-    script.write_text("\n".join(blocks(page, "python")), "utf-8")
-    run_python(tmp_path, script)
+def complete_inline_commands():
+    """Commands in sentences that name only data that exist, and that no shell block repeats."""
+    typed = {command for page in PAGES for command in TYPED[page]}
+    inline = {code for page in PAGES for code in inline_code(page) if code.startswith("mvsc ")}
+    for command in sorted(inline - typed):
+        if not re.search(r"\b[A-Z]{2,}\b|\.\.\.|…", command):
+            with suppress(SystemExit):
+                arguments = vars(build_parser().parse_args(shlex.split(command)[1:]))
+                data = [*arguments.get("sources", ()), *(arguments.get("datasets") or ())]
+                if all((ROOT / item).exists() for item in set(data) - set(mv.list_datasets())):
+                    yield command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
-def test_commands_parse_and_those_on_the_bundled_data_run(page, tmp_path):
-    from mvsc_toolbox.cli.main import build_parser
-
-    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
-        if line.startswith("mvsc "):
-            arguments = shlex.split(line, comments=True)[1:]
-            assert build_parser().parse_args(arguments).run
-            if "data/digits.mat" in arguments:
-                run_python(tmp_path, "-m", "mvsc_toolbox", *arguments)
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    with stand_in_server(tmp_path_factory.mktemp("site")) as variables:
+        yield variables
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def run_steps(steps, folder, environment):
+    (folder / "page.py").write_text(as_script(steps), "utf-8")
+    return run_python("page.py", folder, environment)
+
+
+@needs_posix
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/**/*.py")), ids=name)
+def test_example_runs(example, tmp_path, environment):
+    assert run_python(name(example), tmp_path, environment).strip()
+
+
+@needs_posix
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=name)
+def test_page_runs(page, tmp_path, environment):
+    run_steps(blocks(page), tmp_path, environment)
+
+
+@needs_posix
+@pytest.mark.parametrize("command", list(complete_inline_commands()))
+def test_inline_command_runs(command, tmp_path, environment):
+    run_steps([("sh", command)], tmp_path, environment)
+
+
+@needs_posix
+def test_a_command_that_fails_fails_its_page(tmp_path, environment):
+    page = tmp_path / "page.md"
+    page.write_text("- A list:\n\n  ```console\n  $ mvsc run absent.mat | cat\n  $ true\n  ```\n")
+    with pytest.raises(AssertionError, match=r"no file absent\.mat"):
+        run_steps(blocks(page), tmp_path, environment)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_set_up_commands_are_run_by_ci_and_name_what_exists(page):
+    ci = " ".join(commands((ROOT / ".ci" / "run").read_text("utf-8")))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    for command in filter(SET_UP.match, TYPED[page]):
+        if command.startswith("make "):
+            assert re.search(rf"\b{re.escape(command)}\b", ci), f"add `{command}` to .ci/run"
+    for command in filter(SET_UP.match, TYPED[page] + inline_code(page)):
+        for extras in re.findall(r"\.\[(.+?)\]", command):
+            assert set(extras.split(",")) <= set(project["optional-dependencies"]), command
+        for script in re.findall(r"benchmarks/\w+\.py", command):
+            assert (ROOT / script).exists(), command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     for target in re.findall(
         r"\]\((?!http|#)([^)#\s]+\.\w+|[^)#\s]+/)[#)]", page.read_text("utf-8")

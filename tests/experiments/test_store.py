@@ -150,7 +150,7 @@ def test_lambdas_in_a_grid_have_their_own_fits(noisy):
         return mv.Solution(labels=rule(np.arange(views.n_samples)))
 
     for ks in ([2, 3], [4, 2]):
-        rules = [(lambda k: lambda x: x % k)(k) for k in ks]
+        rules = [lambda x, k=k: x % k for k in ks]
         points = run(noisy, {"method": "ruled", "rule": rules}).rows[0].points
         assert [point.labels.max() + 1 for point in points] == ks
     assert len(list(Path("out/fits").iterdir())) == 3

@@ -99,7 +99,7 @@ def test_a_run_works_where_joblib_may_start_no_process(data_file):
 def test_a_method_that_cannot_be_sent_gets_a_message(noisy):
     unsendable = (number for number in range(3))
     mv.register("local")(lambda views, n_clusters: unsendable)
-    with pytest.raises(ValueError, match="local cannot be sent to other processes.* n_jobs=1"):
+    with pytest.raises(ValueError, match=r"local cannot be sent to other processes.* n_jobs=1"):
         mv.benchmark(noisy, "local", n_jobs=2)
 
 
