@@ -71,7 +71,7 @@ from .matlab.kernels import (
     mykernelkmeans as mykernelkmeans,
     sumKbeta as sumKbeta,
 )
-from .matlab.kmeans import kmeans as kmeans, litekmeans as litekmeans
+from .matlab.kmeans import kmeans as kmeans
 from .matlab.litekmeans import litekmeans as litekmeans
 from .matlab.markov_methods import (
     RMSC as RMSC,
