@@ -1,13 +1,18 @@
 """One representative call of each function with a MATLAB name, for sweep.py."""
 
+import tempfile
+from pathlib import Path
+
 import numpy as np
 
 import mvsc_toolbox as mv
 
+SCRATCH = tempfile.TemporaryDirectory()
+
 
 def matlab_calls(views, labels):
     """Return calls by name, given dense N x d views and labels from 0."""
-    families = (_tensor, _subspace, _spectral, _graph)
+    families = (_tensor, _subspace, _spectral, _graph, _helpers)
     return {
         name: call
         for family in families
@@ -157,4 +162,32 @@ def _graph(views, gt, k):
         "constructS_PNG": lambda: mv.constructS_PNG(columns[0], 15, 0),
         "EProjSimplex_new": lambda: mv.EProjSimplex_new(views[0][:, 0]),
         "eig1": lambda: mv.eig1(A_x[:, :, 0], k),
+    }
+
+
+def _helpers(views, gt, k):
+    n, X, C = len(gt), views[0], np.roll(gt, 3)
+    K = np.dstack([mv.constructKernel(X, [], {"t": mv.optSigma(X)}) for X in views])
+    K1, weights = K[:, :, 0].copy(), np.full(len(views), 1 / len(views))
+    graphs = [mv.constructW_PKN(X.T, 10) for X in views]
+    laplacian = np.diag(graphs[0].sum(axis=0)) - graphs[0]
+    simplex = [], [], np.ones((1, n)), 1, np.zeros(n)
+    file, workspace = Path(SCRATCH.name, f"{n}.mat"), {"X": views, "gt": gt, "K": K}
+    mv.savemat(file, workspace)
+    return {
+        "constructW": lambda: mv.constructW(X, {"k": 10, "WeightMode": "Binary"}),
+        "CLR": lambda: mv.CLR(weights, graphs, k, 1, copy="SwMC"),
+        "hungarian": lambda: mv.hungarian(-mv.Contingency(gt, C)),
+        "purFuc": lambda: mv.purFuc(gt, C),
+        "my_eval_y": lambda: mv.my_eval_y(C, gt),
+        "kcenter": lambda: mv.kcenter(K),
+        "knorm": lambda: mv.knorm(K),
+        "mycombFun": lambda: mv.mycombFun(K, weights),
+        "sumKbeta": lambda: mv.sumKbeta(K, weights),
+        "mykernelkmeans": lambda: mv.mykernelkmeans(K1, k, copy="sum"),
+        "eigs": lambda: mv.eigs(laplacian, k, "sa"),
+        "mapstd": lambda: mv.mapstd(X),
+        "quadprog": lambda: mv.quadprog(K1, -K1[:, :5].mean(axis=1), *simplex),
+        "loadmat": lambda: mv.loadmat(file),
+        "savemat": lambda: mv.savemat(file, workspace),
     }

@@ -54,11 +54,13 @@ cdef inline bint append(Face* f, Py_ssize_t j) noexcept nogil:
     return True
 
 
-cdef inline void optimum(Face* f, double* target) noexcept nogil:
-    """Back-substitute for the members' unconstrained optimum."""
+cdef inline void back_substitute(
+    Face* f, const double* y, Py_ssize_t stride, double* target
+) noexcept nogil:
+    """Finish solving the members' system, given its forward substitution y."""
     cdef Py_ssize_t t, k, j
     for t in range(f.size):
-        target[t] = f.y[t]
+        target[t] = y[t * stride]
     for t in range(f.size - 1, -1, -1):
         j = f.members[t]
         target[t] /= f.R[t * f.m + j]
@@ -66,27 +68,70 @@ cdef inline void optimum(Face* f, double* target) noexcept nogil:
             target[k] -= target[t] * f.R[k * f.m + j]
 
 
-cdef inline bint grow(Face* f) noexcept nogil:
-    """Add the variable along which the objective falls fastest; False if there is none."""
-    cdef double* slack = f.slack + f.size * f.m
-    cdef Py_ssize_t j, best
-    cdef double steepest
+cdef inline void drop(Face* f, Py_ssize_t leaving, double* u) noexcept nogil:
+    """Remove the member at position `leaving`."""
+    cdef Py_ssize_t t, j, size = f.size
+    u[f.members[leaving]] = 0
+    f.size = leaving
+    for t in range(leaving + 1, size):
+        j = f.members[t]
+        if not append(f, j):
+            u[j] = 0
+
+
+cdef bint exchange(Face* f, Py_ssize_t j, double* u, double* w) noexcept nogil:
+    """Add j, along which the objective falls without curving up, in place of other members.
+
+    u is the members' optimum. It moves so that it stays their optimum as u[j] grows.
+    """
+    cdef Py_ssize_t t, blocking
+    cdef double step
     while True:
-        best, steepest = -1, TOLERANCE
-        for j in range(f.m):
-            if slack[j] > steepest:
-                best, steepest = j, slack[j]
-        if best < 0 or append(f, best):
-            return best >= 0
-        slack[best] = 0
+        back_substitute(f, f.R + j, f.m, w)
+        step, blocking = INFINITY, -1
+        for t in range(f.size):
+            if w[t] > 0 and u[f.members[t]] / w[t] < step:
+                step, blocking = u[f.members[t]] / w[t], t
+        if blocking < 0:
+            u[j] = 0
+            return False
+        for t in range(f.size):
+            u[f.members[t]] -= step * w[t]
+        u[j] += step
+        drop(f, blocking, u)
+        if append(f, j):
+            return True
+
+
+cdef inline Py_ssize_t steepest(Face* f) noexcept nogil:
+    """Return the variable along which the objective falls fastest, or −1 if there is none."""
+    cdef double* slack = f.slack + f.size * f.m
+    cdef Py_ssize_t j, best = -1
+    cdef double slope = TOLERANCE
+    for j in range(f.m):
+        if slack[j] > slope:
+            best, slope = j, slack[j]
+    return best
+
+
+cdef inline bint grow(Face* f, double* u, double* work) noexcept nogil:
+    """From the members' optimum u, add the steepest variable; False if there is none."""
+    cdef Py_ssize_t j
+    while True:
+        j = steepest(f)
+        if j < 0 or append(f, j):
+            return j >= 0
+        if f.slack[f.size * f.m + j] > 100 * TOLERANCE and exchange(f, j, u, work):
+            return True
+        f.slack[f.size * f.m + j] = 0
 
 
 cdef void retreat(Face* f, double* u, double* target) noexcept nogil:
     """Move the feasible u towards the members' optimum, dropping those that reach 0 on the way."""
-    cdef Py_ssize_t t, j, blocking, size
+    cdef Py_ssize_t t, j, blocking
     cdef double step, ratio
     while True:
-        optimum(f, target)
+        back_substitute(f, f.y, 1, target)
         step, blocking = INFINITY, -1
         for t in range(f.size):
             if target[t] <= 0:
@@ -98,12 +143,7 @@ cdef void retreat(Face* f, double* u, double* target) noexcept nogil:
             break
         for t in range(f.size):
             u[f.members[t]] += step * (target[t] - u[f.members[t]])
-        u[f.members[blocking]] = 0
-        size, f.size = f.size, blocking
-        for t in range(blocking + 1, size):
-            j = f.members[t]
-            if not append(f, j):
-                u[j] = 0
+        drop(f, blocking, u)
     for t in range(f.size):
         u[f.members[t]] = target[t]
 
@@ -121,11 +161,13 @@ cdef void solve(Face* f, double* u, double* target) noexcept nogil:
     append(f, nearest)
     retreat(f, u, target)
     for _ in range(30 * f.m):  # it ends long before; the cap only guards against rounding cycles
-        if not grow(f):
+        if not grow(f, u, target):
             return
         size = f.size + stride - 1
-        while f.size < size and grow(f):
-            pass
+        while f.size < size:
+            j = steepest(f)
+            if j < 0 or not append(f, j):
+                break
         size = f.size
         retreat(f, u, target)
         if f.size < size:
@@ -135,8 +177,8 @@ cdef void solve(Face* f, double* u, double* target) noexcept nogil:
 def solve_simplex_programs(const double[:, ::1] G, const double[:, ::1] B, const double[::1] c):
     """For each row b of B, return the z ≥ 0 with Σz = 1 that minimises zᵀGz − 2bᵀz.
 
-    c[i] must make M = G − b1ᵀ − 1bᵀ + c[i] positive semi-definite, and zᵀMz positive on the
-    simplex. Then z is the non-negative minimiser of uᵀMu − 2Σu, scaled to sum 1.
+    The objective must be convex on the simplex, and c[i] must make it positive there. Then, with
+    M = G − b1ᵀ − 1bᵀ + c[i], z is the non-negative minimiser of uᵀMu − 2Σu, scaled to sum 1.
     """
     cdef Py_ssize_t i, j, m = G.shape[0]
     result = np.zeros((B.shape[0], m))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, Matrix, is_sparse, to_dense
-from ..core.scaling import unit_rows
+from ..core.scaling import row_norms, unit_rows
 from ..core.threads import one_pool
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
 from ..ops.linalg.distances import (
@@ -33,6 +33,23 @@ def NormalizeFea(fea: Any, row: Any = 1, norm: Any = 2) -> Matrix:
     axis = int(switch(row, "row"))
     lengths = np.expand_dims(np.maximum((abs(fea) ** p).sum(axis=axis), 1e-14) ** (1 / p), axis)
     return fea.multiply(1 / lengths).tocsr() if is_sparse(fea) else fea / lengths
+
+
+def mapstd(X: Any, ymean: Any = 0, ystd: Any = 1) -> Array:
+    """Give each row the mean `ymean` and the deviation `ystd`, with divisor N − 1.
+
+    A constant row becomes `ymean`. MATLAB's second output, the settings, is not returned.
+    """
+    if isinstance(X, str):
+        raise ValueError(f"mapstd({X!r}, ...) is not supported. Keep the rows' mean and std.")
+    X = to_dense(_matrix(X, "X"))
+    ymean, ystd = check_number(ymean, "ymean", -np.inf), check_number(ystd, "ystd", above=True)
+    Y = X - X[:, :1]  # a constant row becomes exactly 0
+    Y -= Y.mean(axis=1, keepdims=True)
+    lengths = row_norms(Y)[:, None]
+    Y *= ystd * np.sqrt(X.shape[1] - 1) / np.where(lengths > 0, lengths, np.inf)
+    Y += ymean
+    return Y
 
 
 def EuDist2(fea_a: Any, fea_b: Any = None, bSqrt: Any = 1) -> Array:

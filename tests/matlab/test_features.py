@@ -103,3 +103,9 @@ def test_my_svd(store):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call(np.ones((3, 2)))
+
+
+def test_mapstd_scales_rows_and_keeps_constant_ones_finite():
+    Y = mv.mapstd([[1, 2, 3], [0.1, 0.1, 0.1], [1e9 + 2, 1e9, 1e9 + 4]], 5, 2)
+    np.testing.assert_allclose(Y, [[3, 5, 7], [5, 5, 5], [5, 3, 7]], rtol=1e-15)
+    assert mv.mapstd([[4], [2]]).tolist() == [[0], [0]]
