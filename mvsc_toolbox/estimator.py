@@ -1,4 +1,4 @@
-"""The scikit-learn door."""
+"""The scikit-learn estimator."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -18,12 +18,12 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
     n_clusters, method, variant, normalize, precomputed, random_state, device, dtype
         As in `cluster`.
     method_params : dict, optional
-        The method's parameters.
+        The method's own parameters. The arguments above are not among them.
 
     Attributes
     ----------
     result_ : Result
-    labels_, affinity_matrix_, embedding_, n_iter_, n_clusters_
+    labels_, sample_ids_, affinity_matrix_, embedding_, n_iter_, n_clusters_
         The same as the result's attributes.
     """
 
@@ -51,10 +51,16 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
         self.dtype = dtype
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the views `X`, a list of (N, d_v) matrices. `y` is ignored."""
+        """Cluster the views `X`, which are as in `cluster`. `y` is ignored."""
         arguments = self.get_params(deep=False)
-        arguments |= arguments.pop("method_params") or {}
-        self.result_ = cluster(X, **arguments)
+        params = arguments.pop("method_params") or {}
+        for name in (name for name in params if name in arguments):
+            raise ValueError(
+                f"{name!r} is not a parameter of the method, so it cannot be in method_params. "
+                f"Pass MultiViewClustering({name}={params[name]!r})."
+            )
+        self.result_ = cluster(X, **arguments, **params)
+        self.sample_ids_ = self.result_.sample_ids
         self.labels_ = self.result_.labels
         self.affinity_matrix_ = self.result_.affinity
         self.embedding_ = self.result_.embedding

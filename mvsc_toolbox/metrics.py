@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 
 from .core.arrays import Array
+from .core.result import Result
+from .core.samples import as_ids, is_pandas, matching_rows
 from .core.validation import check_labels
 
 SIX_SCORES = ("acc", "nmi", "ari", "f", "precision", "recall")
@@ -15,8 +17,9 @@ def evaluate(truth: Any, labels: Any) -> dict[str, float]:
 
     Parameters
     ----------
-    truth, labels : array-like of N labels
-        Any numbers or text, as a row, a column or flat.
+    truth, labels : array-like of N labels, Series or Result
+        Any numbers or text, as a row, a column or flat. Series are matched by their index, and
+        a Result by its `sample_ids`. An array has no identifiers, so it goes by position.
 
     Returns
     -------
@@ -31,12 +34,23 @@ def contingency(truth: Any, labels: Any) -> Array:
     """Count samples by class (rows) and cluster (columns), both in sorted order."""
     if truth is None:
         raise ValueError("There are no true labels to score against. Pass one per sample.")
+    (truth, truth_ids), (labels, ids) = _identified(truth), _identified(labels)
+    if truth_ids is not None and ids is not None:
+        labels = check_labels(labels)[matching_rows(ids, "labels", truth_ids, "truth")]
     truth = check_labels(truth, "truth")
     labels = check_labels(labels, "labels", len(truth))
     classes, rows = np.unique(truth, return_inverse=True)
     clusters, columns = np.unique(labels, return_inverse=True)
     shape = len(classes), len(clusters)
     return np.bincount(rows * shape[1] + columns, minlength=shape[0] * shape[1]).reshape(shape)
+
+
+def _identified(labels: Any) -> tuple[Any, Array | None]:
+    """Return the labels in a Result, a Series or a table, and their samples' identifiers."""
+    if isinstance(labels, Result):
+        return labels.labels, labels.sample_ids
+    is_column = is_pandas(labels) and labels.size == len(labels) > 0
+    return labels, as_ids(labels.index) if is_column else None
 
 
 def table_scores(table: Array) -> dict[str, float]:

@@ -1,21 +1,24 @@
 """From views to a result: validate, order, scale, solve and assign labels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from .core.arrays import Array, Matrix, device_namespace, is_sparse, to_dense
+from .core.arrays import Array, Matrix, device_namespace, to_dense
+from .core.feature_parts import feature_parts
+from .core.frames.gather import are_affinities, gather_views
 from .core.loop import Progress, reporting
-from .core.memory import check_memory
+from .core.memory import check_fit
 from .core.registry import Method, get_method, list_methods
 from .core.result import Result
+from .core.samples import in_sample_order
 from .core.scaling import SCALINGS, apply_scaling, fit_scaling
 from .core.solution import Solution
 from .core.threads import one_pool
-from .core.validation import check_choice, check_integer, check_views, view_name
-from .core.views import Affinities, Views
+from .core.validation import check_choice, check_integer, view_name
+from .core.views import Names, Views
 from .ops.graph.spectral import spectral_embedding
 from .ops.kmeans import kmeans
 from .ops.ordering import content_order, first_copies, neighbour_order, take_samples
@@ -41,8 +44,9 @@ def cluster(
 
     Parameters
     ----------
-    views : list of (N, d_v) matrices
-        Samples in rows; dense or sparse, of any real type. They are never modified.
+    views : list or dict of (N, d_v) matrices or DataFrames, or a Dataset
+        Samples in rows; dense or sparse, of any real type. They are never modified. The rows of
+        DataFrames are matched by their index, or by a column of identifiers.
     n_clusters : int, optional
         From 1 to N. Only "auto" can estimate it.
     method : str
@@ -102,6 +106,8 @@ class Problem:
         The position in `views` of a representative of each sample's exact duplicates.
     scaling : dict
         The statistics of `normalize`.
+    names : Names
+        Those of the samples, in the given order, and of the views and features.
     """
 
     method: Method
@@ -112,6 +118,7 @@ class Problem:
     order: Array | None
     copies: Array | None
     scaling: dict[str, Any]
+    names: Names = field(default_factory=Names)
 
     def solve(self, params: Mapping[str, Any], seed: int = 0) -> Solution:
         """Run the solver and the spectral step. `seed` matters only if ``method.is_random``."""
@@ -119,6 +126,7 @@ class Problem:
         arguments = self.method.with_defaults(params)
         arguments |= {key: supplied[key] for key in supplied if key in self.method.keywords}
         for name, axes in self.method.sample_params.items():
+            arguments[name] = in_sample_order(arguments[name], name, self.names.samples)
             if self.order is not None and not isinstance(arguments[name], str | None):
                 arguments[name] = take_samples(arguments[name], self.order, axes, name)
         with one_pool(self.views.n_samples, self.method.threaded_from):
@@ -159,7 +167,7 @@ class Problem:
                 **self.scaling,
                 "n_features": np.array([X.shape[1] for X in self.views]),
             }
-        return Result(
+        result = Result(
             labels=labels,
             affinity=self.restore(solution.affinity, (0, 1)),
             embedding=self.restore(solution.embedding, (0,)),
@@ -179,7 +187,15 @@ class Problem:
             normalize=self.normalize,
             random_state=seed,
             model=model,
+            sample_ids=self.names.samples,
+            view_names=self.names.views,
+            feature_names=self.names.features,
         )
+        features = () if self.views.precomputed else self.views
+        result.feature_parts = feature_parts(
+            result, len(self.views), features, self.order, solution.sample_axes
+        )
+        return result
 
 
 def prepare(
@@ -196,7 +212,7 @@ def prepare(
     """Validate, order and scale the views. The arguments are those of `cluster`."""
     chosen = get_method(method)
     corrected = check_choice(variant, "variant", VARIANTS) == "corrected"
-    precomputed = precomputed or isinstance(views, Affinities)
+    precomputed = precomputed or are_affinities(views)
     dtype = check_choice(getattr(dtype, "__name__", str(dtype)), "dtype", ("float64", "float32"))
     if (device, dtype) != ("cpu", "float64"):
         device_namespace(device)
@@ -206,7 +222,8 @@ def prepare(
         normalize = "none" if precomputed else default
     check_choice(normalize, "normalize", SCALINGS)
 
-    matrices = check_views(views)
+    given = gather_views(views, precomputed)
+    matrices = list(given)
     n = matrices[0].shape[0]
     if precomputed:
         _check_affinities(chosen, matrices, normalize)
@@ -214,9 +231,7 @@ def prepare(
         _require(chosen, "estimates_k", "n_clusters=None (pass the number of clusters)")
     else:
         n_clusters = check_integer(n_clusters, "n_clusters", 1, n)
-    densified = 0 if chosen.sparse else sum(8 * n * X.shape[1] for X in matrices if is_sparse(X))
-    data_sized = int(8 * chosen.dense_data * n * sum(X.shape[1] for X in matrices))
-    check_memory(chosen, n, len(matrices), densified + data_sized)
+    check_fit(chosen, Views(matrices, precomputed=precomputed, device=device, dtype=dtype))
     if not chosen.sparse:
         matrices = [to_dense(X) for X in matrices]
 
@@ -229,12 +244,14 @@ def prepare(
             copies = first_copies(matrices)
         scaling = fit_scaling(matrices, normalize)
         matrices = apply_scaling(matrices, normalize, scaling)
-        if order is not None and copies is not None and chosen.order_sensitive:
+        if order is not None and copies is not None and chosen.order_sensitive is not False:
             chain = neighbour_order(Views(matrices, precomputed=precomputed), n_clusters or 1)
             matrices = [take_samples(X, chain, axes) for X in matrices]
             order, copies = order[chain], np.argsort(chain)[copies[chain]]
     prepared = Views(matrices, precomputed=precomputed, device=device, dtype=dtype)
-    return Problem(chosen, prepared, n_clusters, variant, normalize, order, copies, scaling)
+    return Problem(
+        chosen, prepared, n_clusters, variant, normalize, order, copies, scaling, given.names
+    )
 
 
 def draw_seed(random_state: Any) -> int:

@@ -4,14 +4,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .arrays import Array, Matrix, to_dense
+from .frames.gather import gather_like
 from .registry import get_method
 from .scaling import apply_scaling
-from .validation import check_views
+from .views import Names
+
+KEEPING = "save_result(result, path, keep_features=True), or mvsc run --keep-features"
 
 
 @dataclass(repr=False, eq=False)
 class Result:
-    """The outcome of `cluster`, with samples in the order that they were given.
+    """The outcome of `cluster`, with samples in the order of the first view.
 
     Attributes
     ----------
@@ -33,6 +36,15 @@ class Result:
         How the result was made, with defaults filled in.
     model : dict
         What `predict` needs.
+    sample_ids : ndarray of shape (N,), or None
+        The identifier of each sample, if the views came as tables or from files that have them.
+    view_names, feature_names : list or None
+        The names of the views and of each view's columns, by which `predict` matches new ones.
+    feature_parts : list of str
+        The parts from which features could be recovered, such as "model" and "variables.E".
+        `save_result` leaves them out unless it is asked to keep them.
+    left_out : list of str
+        The parts that were left out when this result was saved.
     """
 
     labels: Array
@@ -49,27 +61,39 @@ class Result:
     normalize: str
     random_state: int
     model: dict[str, Any] = field(default_factory=dict)
+    sample_ids: Array | None = None
+    view_names: list[str] | None = None
+    feature_names: list[list[str] | None] | None = None
+    feature_parts: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
 
     def predict(self, views: Any) -> Array:
         """Assign new samples to the clusters (methods "auto" and "anchor_tensor").
 
         Parameters
         ----------
-        views : list of (n, d_v) matrices
-            The same views and features as in the fit, unscaled.
+        views : list or dict of (n, d_v) matrices or DataFrames
+            The same views and features as in the fit, unscaled. Views and columns are matched to
+            the fit's by name, and rows to each other by identifier, where they have these.
 
         Returns
         -------
         ndarray of shape (n,)
+            For the rows of the view that came first in the fit.
         """
-        method = get_method(self.method)
-        if method.predict is None or not self.model:
+        if "model" in self.left_out:
+            raise ValueError(
+                "This result cannot predict: it was saved without its model, which holds the "
+                f"features. To keep the model, save the fit with {KEEPING}."
+            )
+        if not self.model or (method := get_method(self.method)).predict is None:
             raise ValueError(
                 f"This {self.method} result labels only the samples that it was fitted on. For "
                 "new samples, fit method='auto' or 'anchor_tensor' on features."
             )
-        views = check_views(views)
-        widths, fitted = [x.shape[1] for x in views], [int(d) for d in self.model["n_features"]]
+        fitted = [int(d) for d in self.model["n_features"]]
+        views = gather_like(views, Names(None, self.view_names, self.feature_names), fitted)
+        widths = [x.shape[1] for x in views]
         if widths != fitted:
             raise ValueError(
                 f"The new views have {widths} features but the fit had {fitted}. Pass the same "
@@ -80,7 +104,14 @@ class Result:
         return method.predict(self.model, apply_scaling(views, self.normalize, self.model))
 
     def __repr__(self) -> str:
-        return (
+        text = (
             f"Result(method={self.method!r}, n_samples={len(self.labels)}, "
             f"n_clusters={self.n_clusters}, n_iter={self.n_iter}, converged={self.converged})"
         )
+        return f"{text}\n  {describe_left_out(self.left_out)}" if self.left_out else text
+
+
+def describe_left_out(parts: list[str]) -> str:
+    """Say which parts a saved result lacks, why, and how to keep them."""
+    listed = ", ".join(part + " (needed to predict)" * (part == "model") for part in parts)
+    return f"Saved without {listed}, which could reveal the features. To keep all: {KEEPING}."

@@ -1,13 +1,15 @@
 """Checks on what users pass in. Each error names the cause and the remedy."""
 
 import numbers
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 
 from .arrays import Array, Matrix, is_sparse
+
+_NO_LABEL = ("", "nan", "NaN", "inf", "-inf", "<NA>", "NaT")
 
 
 def check_matrix(matrix: Any, name: str) -> Matrix:
@@ -45,21 +47,22 @@ def check_matrix(matrix: Any, name: str) -> Matrix:
     return matrix
 
 
-def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
-    """Return the views as float64 matrices with samples in rows.
-
-    `views` is a sequence of matrices, a cell as ``scipy.io.loadmat`` returns it, or one matrix.
-    `sample_axis` is the axis of the input that runs over samples.
-    """
+def list_views(views: Any, precomputed: bool = False) -> list[Any]:
+    """Return the items of a sequence of matrices or of a cell from ``loadmat``, or one matrix."""
     if isinstance(views, np.ndarray) and views.dtype == object:
         views = list(views.ravel(order="F"))
     elif is_sparse(views) or getattr(views, "ndim", None) == 2:
         views = [views]
-    elif getattr(views, "ndim", None) == 3 and len(views) > views.shape[2]:
-        raise ValueError(
-            f"The views are one array of shape {views.shape}, and any axis could run over them. "
-            "Pass a list, such as list(X.transpose(2, 0, 1)) for MATLAB's X(:, :, v)."
-        )
+    elif getattr(views, "ndim", None) == 3:
+        count, height, width = views.shape
+        images = count > 12 or (count > 5 and max(height, width) <= 2 * min(height, width))
+        if count > width or (images and not (precomputed and height == width)):
+            raise ValueError(
+                f"The views are one array of shape {views.shape}, and any axis could run over the "
+                "samples. Pass a list: list(X) if X[v] is a view, list(X.transpose(2, 0, 1)) for "
+                "MATLAB's X(:, :, v), or [X.reshape(len(X), -1)] if X[i] is an image. For "
+                "images there is also extract_features."
+            )
     elif isinstance(views, str | dict) or not isinstance(views, Collection):
         raise ValueError(
             f"The views are a {type(views).__name__}. Pass a list of matrices, one per view, "
@@ -67,10 +70,20 @@ def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
         )
     if len(views) == 0:
         raise ValueError("There are no views. Pass a list with at least one matrix.")
+    return list(views)
+
+
+def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
+    """Return what `list_views` takes as float64 matrices with samples in rows.
+
+    `sample_axis` is the axis of the input that runs over samples.
+    """
+    views = list_views(views, precomputed=True)
     checked = [check_matrix(view, view_name(v)) for v, view in enumerate(views)]
     sizes = [view.shape[sample_axis] for view in checked]
     for v, size in enumerate(sizes):
         if size != sizes[0]:
+            check_not_triplets({view_name(v): view for v, view in enumerate(checked)})
             raise ValueError(
                 f"The views differ in their number of samples: {view_name(0)} has {sizes[0]} and "
                 f"{view_name(v)} has {size} (shapes {[view.shape for view in checked]}). Samples "
@@ -82,6 +95,33 @@ def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
     return [view.T.tocsr() if is_sparse(view) else view.T for view in checked]
 
 
+def check_not_triplets(views: Mapping[str, Matrix]) -> None:
+    """Raise ValueError if every view lists the entries of a sparse matrix, or a graph's edges."""
+    lists = [X if X.shape[1] <= 3 else X.T for X in views.values()]
+    uneven = len({X.shape[0] for X in lists}) > 1
+    for X in lists:
+        if is_sparse(X) or X.shape[0] < 20 or X.shape[1] not in ((2, 3) if uneven else (3,)):
+            return
+        pairs = X[:, :2]
+        if not np.all((pairs >= 0) & (pairs == pairs.round())) or pairs.min() > 1:
+            return
+        rows, columns = (np.unique(side) for side in pairs.T)
+        full = any(len(x) >= 0.8 * x[-1] and 5 < len(x) <= len(X) / 2 for x in (rows, columns))
+        ordered = any(np.all(np.diff(side) >= 0) for side in pairs.T)
+        square = len(np.intersect1d(rows, columns)) >= 0.8 * max(len(rows), len(columns))
+        if not (full and (uneven or ordered or square)):
+            return
+        if not uneven and len(np.unique(pairs, axis=0)) < len(pairs):
+            return
+    raise ValueError(
+        f"The rows of {', '.join(views)} look like i, j, value triplets: the entries of a sparse "
+        "matrix, and not samples. Build the matrix with scipy.sparse.coo_array((value, (i, j))), "
+        "counting from 0, or with MATLAB's spconvert."
+        + " If each row is a sample, pass sample_axis=0."
+        * (not uneven)
+    )
+
+
 def view_name(index: int) -> str:
     """Name a view in a way that readers who count from 0 and from 1 both understand."""
     return f"view {index + 1} (views[{index}])"
@@ -89,18 +129,38 @@ def view_name(index: int) -> str:
 
 def check_labels(labels: Any, name: str = "labels", n_samples: int | None = None) -> Array:
     """Return a row, column or flat vector of labels as a flat array, values unchanged."""
+    missing = missing_labels(labels)
     labels = np.asarray(labels)
     if labels.size == 0 or labels.size != max(labels.shape, default=1):
         raise ValueError(f"{name} has shape {labels.shape}. Pass one label per sample.")
     labels = labels.ravel()
-    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
-        raise ValueError(f"{name} has NaN or Inf. Give every sample a label.")
+    if missing.any():
+        raise ValueError(
+            f"{name} has NaN or Inf, or no label, for {missing.sum()} of {len(labels)} samples, "
+            f"the first being number {missing.argmax() + 1}. Give every sample a label."
+        )
+    if labels.dtype == object and len({isinstance(label, str) for label in labels}) > 1:
+        labels = labels.astype(str)  # words and numbers cannot be sorted together
     if n_samples is not None and len(labels) != n_samples:
         raise ValueError(
             f"{name} has {len(labels)} entries but there are {n_samples} samples. Pass one label "
             "per sample, and check whether the views need transposing."
         )
     return labels
+
+
+def missing_labels(labels: Any) -> Array:
+    """Mark the labels that are NaN, Inf, None, masked or empty text, in a flat array."""
+    values = np.asarray(labels).ravel()
+    if values.dtype.kind in "fcmM":
+        missing = ~np.isfinite(values)
+    elif values.dtype.kind in "OUST":
+        # NumPy turns a NaN among words into "nan".
+        missing = np.isin(np.char.strip(np.array(list(map(str, values)), dtype=str)), _NO_LABEL)
+        missing |= np.array([value is None for value in values], dtype=bool)
+    else:
+        missing = np.zeros(len(values), dtype=bool)
+    return missing | np.ravel(labels.mask) if type(labels).__name__ == "MaskedArray" else missing
 
 
 def check_number(

@@ -1,14 +1,36 @@
-"""The validated views that a method receives."""
+"""Lists of views: with their names, and as a method receives them."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from .arrays import Matrix
+from .arrays import Array, Matrix
 
 T = TypeVar("T")
 
 
-class Affinities(list[Matrix]):
+class Names(NamedTuple):
+    """The samples' identifiers, the views' names and each view's column titles, where known."""
+
+    samples: Array | None = None
+    views: list[str] | None = None
+    features: list[list[str] | None] | None = None
+
+
+class NamedViews(list[Matrix]):
+    """A list of matrices that remembers the names which its tables had."""
+
+    def __init__(self, views: Iterable[Matrix] = (), names: Names | None = None) -> None:
+        super().__init__(views)
+        self._names, self._named = names or Names(), tuple(self)
+
+    @property
+    def names(self) -> Names:
+        """The names; none once a view is replaced, as its rows may then be other samples."""
+        intact = list(map(id, self)) == list(map(id, self._named))
+        return self._names if intact else Names()
+
+
+class Affinities(NamedViews):
     """A list of N x N graphs or kernels. `cluster` takes it as ``precomputed=True``."""
 
 

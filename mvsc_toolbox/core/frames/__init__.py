@@ -1,0 +1,1 @@
+"""From DataFrames to views: which column identifies samples, which holds labels, and matching."""

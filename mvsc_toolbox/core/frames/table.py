@@ -1,0 +1,121 @@
+"""A DataFrame whose columns are being sorted into identifiers, labels and features."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..samples import as_ids, id_texts
+
+MISSING = {"", "na", "n/a", "nan", "null", "-", "?", "#n/a"}
+_FORMATTED = re.compile(r"\W*\d[\d., ]*\W*")  # 12%, (3.5), $4: faulty numbers, not words
+
+
+class Table:
+    """The cells of a DataFrame, and the roles that its columns have been given so far.
+
+    Attributes
+    ----------
+    name : str
+    lines : list of int, or None
+        The line of the file that each row came from.
+    titles : list of str
+        Empty for a column that has none.
+    values : ndarray
+        The cells as float64, with NaN for what is not a number.
+    words : set of int
+        The columns that hold mostly words, and not numbers with a few faults.
+    free : list of int
+        The columns that have no role yet.
+    ids : ndarray or None
+    labels : dict
+        The columns of labels, by their description.
+    """
+
+    def __init__(self, name: str, frame: Any, lines: Sequence[int] | None = None) -> None:
+        import pandas as pd
+
+        if frame.empty:
+            raise ValueError(f"{name} is empty: it has shape {frame.shape}.")
+        self.name, self.frame, self.lines = name, frame, lines
+        self.titles = id_texts(as_ids(frame.columns))
+        self.kinds = np.array([dtype.kind for dtype in frame.dtypes])
+        self.free = list(range(frame.shape[1]))
+        self.words: set[int] = set()
+        self.ids: Array | None = None
+        self.labels: dict[str, Array] = {}
+        self.notes: list[str] = []
+        numbers = frame.copy(deep=False)
+        for c in np.flatnonzero(~np.isin(self.kinds, list("biuf"))).tolist():
+            cells = pd.Series(self.texts(c), dtype=object)
+            numbers.isetitem(c, parsed := pd.to_numeric(cells, errors="coerce"))
+            others = cells[parsed.isna()]
+            words = sum(x.lower() not in MISSING and not _FORMATTED.fullmatch(x) for x in others)
+            if 2 * words > np.count_nonzero(cells):
+                self.words.add(c)
+        self.values: Array = numbers.to_numpy(np.float64, na_value=np.nan)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def cells(self, column: int) -> Array:
+        """Return a column as it is written."""
+        return as_ids(self.frame.iloc[:, column])
+
+    def texts(self, column: int) -> list[str]:
+        """Return a column as text, which is empty where a cell is."""
+        return id_texts(self.cells(column))
+
+    def title(self, column: int) -> str:
+        """Name a column for a message."""
+        title = f" ({self.titles[column]})" if self.titles[column] else ""
+        return f"column {column + 1}{title} of {self.name}"
+
+    def argument(self, column: int) -> str:
+        """Return what a user passes to name a column."""
+        return repr(self.titles[column] or column + 1)
+
+    def find(self, wanted: str | int) -> int | None:
+        """Return the column with this title, or else this number (from 1; -1 is the last)."""
+        asked, width = str(wanted).casefold(), len(self.titles)
+        titled = [c for c in range(width) if asked == self.titles[c].casefold()]
+        numbered = [
+            c
+            for c in range(width)
+            if asked in (str(c + 1), str(c - width), self.title(c).casefold())
+        ]
+        return next(iter(titled + numbered if isinstance(wanted, str) else numbered), None)
+
+    def whole_columns(self) -> list[int]:
+        """Return the free columns that hold only whole numbers, other than true and false."""
+        columns = np.array(self.free, dtype=int)
+        columns = columns[self.kinds[columns] != "b"]
+        for rows in (self.values[:10], self.values):
+            part = rows[:, columns]
+            columns = columns[np.all(np.isfinite(part) & (part == part.round()), axis=0)]
+        return columns.tolist()
+
+    def n_distinct(self, columns: list[int], rows: int | None = None) -> Array:
+        """Count the distinct numbers in each of `columns`, or in their first `rows`."""
+        ordered = np.sort(self.values[:rows, columns], axis=0)
+        return 1 + np.count_nonzero(ordered[1:] != ordered[:-1], axis=0)
+
+    def numbers(self, columns: list[int]) -> Array:
+        """Return columns as finite float64, or raise ValueError that names the first bad cell."""
+        everything = columns == list(range(len(self.titles)))
+        values = self.values if everything else self.values[:, columns]
+        if not (finite := np.isfinite(values)).all():
+            row, column = divmod(int(finite.argmin()), len(columns))
+            cell = self.texts(columns[column])[row]
+            place = f"line {self.lines[row]}" if self.lines else f"row {self.frame.index[row]}"
+            fault = "the value is missing or NaN"
+            if cell.lower() not in MISSING:
+                fault = f"{cell!r} is not a finite number"
+                fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
+            raise ValueError(
+                f"In {place}, {self.title(columns[column])}, {fault}. Correct it "
+                f"({np.sum(~finite)} such in all), or remove the sample from every view."
+            )
+        return values
