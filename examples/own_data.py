@@ -14,5 +14,6 @@ print(result.variables["choice"])
 print("Cluster sizes:", np.bincount(result.labels))
 print("New samples:  ", np.bincount(result.predict([new[:, :6], new[:, 6:]])))
 
+# The file holds no features. To predict from it, pass keep_features=True.
 mv.save_result(result, "wine_result.mat")
 print(mv.load_result("wine_result.mat"))

@@ -34,7 +34,7 @@ def add_parser(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Read, extract features if asked, and write."""
-    from ..io.export import check_export_suffix, save_dataset
+    from ..io.export import check_dataset_path, save_dataset
     from ..io.images.features import extract_features
 
     out = args.out
@@ -44,8 +44,8 @@ def run(args: argparse.Namespace) -> int:
         out = Path(args.sources.pop())
         if out.exists():  # it may be the last of several inputs
             raise ValueError(f"{out} exists. To replace it, pass --out {out}.")
-    check_export_suffix(out)
     check_output(out, args)
+    check_dataset_path(out)
     data = read_data(args, args.image_shape)
     if (args.images or args.image_shape) and not is_image_folder(args.sources):
         if len(data.views) > 1:

@@ -48,7 +48,18 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument("--seed", dest="random_state", type=int, metavar="SEED", help="default: 0")
     parser.add_argument("--device", choices=("cpu", "cuda"), help="for the tensor methods")
     parser.add_argument("--dtype", choices=("float64", "float32"), help="for the tensor methods")
-    parser.add_argument("-o", "--out", type=Path, metavar="FILE.mat", help="save the whole result")
+    parser.add_argument(
+        "-o",
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help=".mat for the result, .csv or .tsv for labels",
+    )
+    parser.add_argument(
+        "--keep-features",
+        action="store_true",
+        help="save also the parts that could reveal the features; predict needs them",
+    )
     parser.add_argument("--mat-version", choices=("7", "7.3"), help="default: 7 if it fits")
     parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
     parser.set_defaults(run=run)
@@ -58,19 +69,16 @@ def run(args: argparse.Namespace) -> int:
     """Read, cluster, report and save."""
     from ..core.order_warning import warn_if_grouped
     from ..core.registry import get_method
-    from ..io.results import save_result
+    from ..core.samples import id_texts
     from ..metrics import evaluate
 
     method = get_method(args.method)
     options = {name: value for name in _SETTINGS if (value := getattr(args, name)) is not None}
-    options |= dict(map(parse_setting, args.set))
+    for name, value in map(parse_setting, args.set):
+        if options.setdefault(name, value) != value:
+            raise ValueError(f"{name} is set twice: to {options[name]} and {value}. Keep one.")
     method.with_defaults({name: options[name] for name in options if name not in _SETTINGS})
-    if args.out:
-        check_output(args.out, args)
-        if args.out.suffix.lower() != ".mat":
-            raise ValueError(
-                f"--out writes a MAT-file, so end {args.out} in .mat. For text, use --json."
-            )
+    _check_out(args)
     data = read_data(args)
     report = sys.stderr if args.json else sys.stdout
     print(data.describe(), file=report, flush=True)
@@ -83,19 +91,57 @@ def run(args: argparse.Namespace) -> int:
     result, seconds = timed_cluster(data, k, method.name, **options)
     print(_summary(result, seconds, estimated=k is None), file=report)
     scores = None if data.labels is None else evaluate(data.labels, result.labels)
+    ids = None if result.sample_ids is None else id_texts(result.sample_ids)
     if args.json:
         kept = ("method", "n_clusters", "variant", "normalize", "random_state", "n_iter")
         about = {name: getattr(result, name) for name in (*kept, "converged", "params")}
-        content = {"labels": result.labels, "scores": scores, "data": data.name, **about}
+        content: dict[str, Any] = {"labels": result.labels, "sample_ids": ids, "scores": scores}
+        content |= {"data": data.name, **about}
         print(json.dumps(content, default=lambda array: array.tolist()))
     elif scores:
         print(format_scores(scores))
     elif not args.out:
-        print("cluster of each sample, from 0:\n" + " ".join(map(str, result.labels)))
+        rows = (
+            map("{}\t{}".format, ids, result.labels) if ids else [" ".join(map(str, result.labels))]
+        )
+        print("cluster of each sample, from 0:", *rows, sep="\n")
     if args.out:
-        save_result(result, args.out, args.mat_version)
-        print(f"saved {args.out} (labels from 1)", file=report)
+        print(_save(result, args), file=report)
     return 0
+
+
+def _check_out(args: argparse.Namespace) -> None:
+    """Refuse now an output that could not be written after the fit."""
+    from ..io.label_file import DELIMITERS, check_labels_path
+    from ..io.results import check_result_path
+
+    suffix = args.out.suffix.lower() if args.out else None
+    if args.out:
+        check_output(args.out, args)
+        if suffix != ".mat" and suffix not in DELIMITERS:
+            raise ValueError(
+                f"Cannot tell what to write to {args.out}. End it in .mat for the result, or in "
+                ".csv or .tsv for the labels."
+            )
+        (check_result_path if suffix == ".mat" else check_labels_path)(args.out)
+    if args.keep_features and suffix != ".mat":
+        raise ValueError("--keep-features is for a saved result. Add --out FILE.mat.")
+
+
+def _save(result: "Result", args: argparse.Namespace) -> str:
+    """Write the file of --out, and return what to say about it."""
+    from ..core.result import describe_left_out
+    from ..io.label_file import save_labels
+    from ..io.results import save_result
+
+    if args.out.suffix.lower() != ".mat":
+        save_labels(result, args.out)
+        return f"saved {args.out} (labels from 0)"
+    save_result(result, args.out, args.mat_version, keep_features=args.keep_features)
+    lines = [f"saved {args.out} (labels from 1)"]
+    if result.feature_parts and not args.keep_features:
+        lines.append(describe_left_out(result.feature_parts))
+    return "\n  ".join(lines)
 
 
 def timed_cluster(

@@ -1,10 +1,10 @@
-"""Write a file so that it appears whole or not at all."""
+"""Write a file so that it appears whole or not at all, and never in place of a user's data."""
 
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,6 +21,20 @@ def check_writable(path: PathLike) -> Path:
     if not all(os.access(place, os.W_OK) for place in (target.parent, target) if place.exists()):
         raise PermissionError(f"Cannot write {path}: it is read-only. Choose another place.")
     return target
+
+
+def check_replaceable(path: PathLike, is_ours: Callable[[Path], bool], kind: str) -> Path:
+    """Do `check_writable`, and raise FileExistsError if `path` holds other than our `kind`."""
+    target = check_writable(path)
+    if not target.exists() or target.stat().st_size == 0:
+        return target
+    with suppress(Exception):  # whatever cannot be read as ours is not
+        if is_ours(target):
+            return target
+    raise FileExistsError(
+        f"{path} exists and is not {kind} from mvsc_toolbox, so it is not replaced. Choose "
+        "another name, or remove the file first."
+    )
 
 
 @contextmanager

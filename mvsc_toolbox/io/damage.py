@@ -10,7 +10,7 @@ def reading(path: Path) -> Iterator[None]:
     """Turn whatever a parser raises on a broken file into one ValueError."""
     try:
         yield
-    except (MemoryError, ImportError, PermissionError, FileNotFoundError):
+    except (MemoryError, ImportError, PermissionError, FileNotFoundError, Warning):
         raise
     except Exception as error:
         raise ValueError(

@@ -1,15 +1,20 @@
 """Write a data set as one plain file that `load`, MATLAB and Octave all read."""
 
+import re
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import is_sparse, to_dense
-from .atomic import PathLike, atomic_path
+from .atomic import PathLike, atomic_path, check_replaceable
 from .dataset import Dataset
 from .mat.matfile import write_mat
+from .mat.names import variable_names
 from .unpack_limit import check_unpacked
+
+_SAVED = re.compile(r"X\d*|y|view_names|sample_axis|sample_names|class_names|credit")
 
 
 def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> None:
@@ -20,7 +25,8 @@ def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> N
     data : Dataset
     path : path
         A .mat file gets the cell ``X`` and labels from 1. A .npz file gets the dense arrays
-        ``X1``, ``X2``, ... and labels from 0. Both get ``sample_axis``, which is 0.
+        ``X1``, ``X2``, ... and labels from 0. Both get ``sample_axis``, which is 0. An
+        existing file is replaced only if this function wrote it.
     version : {"7", "7.3"}, optional
         For .mat: by default 7, or 7.3 if the views are above 2 GB.
     """
@@ -28,7 +34,7 @@ def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> N
         raise ValueError(
             "Pass a Dataset, then the path: save_dataset(Dataset(views, labels), path)."
         )
-    suffix = check_export_suffix(path)
+    suffix = check_dataset_path(path)
     extras: dict[str, Any] = {"view_names": data.view_names, "sample_axis": 0}
     if data.sample_names:
         extras["sample_names"] = data.sample_names
@@ -46,9 +52,19 @@ def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> N
         np.savez_compressed(file, **arrays, **extras)
 
 
-def check_export_suffix(path: PathLike) -> str:
-    """Return ".mat" or ".npz"."""
+def check_dataset_path(path: PathLike) -> str:
+    """Return ".mat" or ".npz", if a data set can be written to `path` without loss of another."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".mat", ".npz"):
         raise ValueError(f"Cannot tell which format {path} is to have. End it in .mat or .npz.")
+    check_replaceable(path, _is_saved_dataset, "a data set")
     return suffix
+
+
+def _is_saved_dataset(path: Path) -> bool:
+    if path.suffix.lower() == ".npz":
+        with zipfile.ZipFile(path) as archive:
+            names = {name.removesuffix(".npy") for name in archive.namelist()}
+    else:
+        names = variable_names(path)
+    return {"view_names", "sample_axis"} <= names and all(map(_SAVED.fullmatch, names))

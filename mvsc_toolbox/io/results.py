@@ -7,40 +7,65 @@ variable ``python_types`` holds, as JSON, what is needed to restore the Python v
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import is_sparse, to_host
-from ..core.result import Result
+from ..core.feature_parts import feature_parts
+from ..core.result import Result, describe_left_out
+from ..core.samples import id_texts
 from ..core.version import __version__
-from .atomic import PathLike
+from .atomic import PathLike, check_replaceable
 from .damage import reading
 from .mat.matfile import as_cell, mat_path, read_mat, write_mat
+from .mat.names import variable_names
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_ABOUT = {"format_version", "package_version", "python_types"}
 _SPARSE_TYPES = re.compile(r"(bsr|coo|csc|csr|dia|dok|lil)_(array|matrix)")
 
 
-def save_result(result: Result, path: PathLike, version: str | None = None) -> None:
+def save_result(
+    result: Result, path: PathLike, version: str | None = None, *, keep_features: bool = False
+) -> None:
     """Write a result as a MAT-file, atomically, with ``labels`` from 1.
 
     Parameters
     ----------
     result : Result
     path : path
+        An existing file is replaced only if it is a saved result.
     version : {"7", "7.3"}, optional
         By default 7, or 7.3 if a variable is above 2 GB.
+    keep_features : bool
+        Whether to save ``result.feature_parts`` too. They are needed to `predict`, but whoever
+        gets the file can recover the features from them.
     """
     if not isinstance(result, Result):
         raise ValueError("Pass the result first and the path second: save_result(result, path).")
+    check_result_path(path)
+    result = result if keep_features else _without_features(result)
+    if result.sample_ids is not None and np.asarray(result.sample_ids).dtype.kind not in "iufU":
+        result = replace(result, sample_ids=np.array(id_texts(np.asarray(result.sample_ids))))
     stored, types = _encode({field.name: getattr(result, field.name) for field in fields(Result)})
     stored["labels"] = np.asarray(result.labels) + 1.0
     stored["format_version"] = FORMAT_VERSION
     stored["package_version"] = __version__
     stored["python_types"] = json.dumps(types, separators=(",", ":"))
     write_mat(path, stored, version, compress=False)  # computed floats barely shrink, and slowly
+
+
+def check_result_path(path: PathLike) -> None:
+    """Raise OSError unless a result can be written to `path` without loss of other data."""
+    names = _ABOUT | {field.name for field in fields(Result)}
+
+    def is_result(file: Path) -> bool:
+        return _ABOUT <= variable_names(file) <= names
+
+    check_replaceable(path, is_result, "a saved result")
 
 
 def load_result(path: PathLike) -> Result:
@@ -53,7 +78,7 @@ def load_result(path: PathLike) -> Result:
     Returns
     -------
     Result
-        With labels from 0.
+        With labels from 0. Its `left_out` names the parts that were not saved.
     """
     path = mat_path(path)
     stored = read_mat(path)
@@ -69,7 +94,44 @@ def load_result(path: PathLike) -> Result:
         )
     with reading(path):
         stored["labels"] = stored["labels"] - 1
-        return Result(**_decode(stored, json.loads(stored["python_types"])))
+        result = Result(**_decode(stored, json.loads(stored["python_types"])))
+        if version == 1:
+            result.feature_parts = _feature_parts_of_format_1(result)
+    for group in {part.partition(".")[0] for part in result.left_out if "." in part}:
+        setattr(result, group, _Incomplete(getattr(result, group), group, result.left_out))
+    return result
+
+
+class _Incomplete(dict[str, Any]):
+    """A result's variables, parameters or history, which explains the items that it lacks."""
+
+    def __init__(self, items: Mapping[str, Any], group: str, left_out: list[str]) -> None:
+        super().__init__(items)
+        self.group, self.left_out = group, left_out
+
+    def __missing__(self, key: str) -> Any:
+        part = f"{self.group}.{key}"
+        raise KeyError(describe_left_out([part]) if part in self.left_out else key)
+
+
+def _without_features(result: Result) -> Result:
+    parts = result.feature_parts
+    kept: dict[str, Any] = {
+        group: {k: x for k, x in getattr(result, group).items() if f"{group}.{k}" not in parts}
+        for group in ("variables", "params", "history")
+    }
+    kept |= {name: empty for name, empty in (("model", {}), ("embedding", None)) if name in parts}
+    return replace(result, **kept, feature_parts=[], left_out=[*result.left_out, *parts])
+
+
+def _feature_parts_of_format_1(result: Result) -> list[str]:
+    """Format 1 held everything and marked nothing. Its own shapes tell the number of views."""
+    values = result.variables.values()
+    counts = [len(x) for x in values if isinstance(x, list)]
+    counts += [x.shape[2] for x in values if getattr(x, "ndim", 0) == 3]
+    parts = feature_parts(result, max(counts, default=1))
+    stacked = getattr(result.variables.get("E"), "ndim", 0) == 2  # whatever its height
+    return parts + ["variables.E"] * (stacked and "variables.E" not in parts)
 
 
 def _encode(value: Any) -> tuple[Any, dict[str, Any]]:

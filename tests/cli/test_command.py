@@ -70,7 +70,9 @@ def test_original_on_sorted_rows_warns(mvsc, flag):
         ("run toy.mat --sample-axis 0", "--sample-axis"),
         ("run toy.mat --out absent/r.mat", "create the folder"),
         ("run toy.mat --out ./toy.mat", "also the input"),
-        ("run toy.mat --out r.csv", "MAT-file"),
+        ("run toy.mat --out r.xlsx", "End it in .mat"),
+        ("run toy.mat --keep-features", "Add --out"),
+        ("run toy.mat --seed 1 --set seed=2", "set twice"),
         ("convert toy.mat", "Name the file"),
         ("convert toy.mat cut.mat", "cut.mat exists"),
         ("convert toy.mat out.csv", ".mat or .npz"),
@@ -183,7 +185,7 @@ def test_input_named_without_its_extension_is_read_and_protected(mvsc):
 
 @pytest.mark.parametrize("method", mv.list_methods())
 def test_every_method_saves_what_cluster_returns(mvsc, method):
-    assert mvsc(f"run toy.mat -m {method} --out r.mat")[0] == 0
+    assert mvsc(f"run toy.mat -m {method} --out r.mat --keep-features")[0] == 0
     saved, result = mv.load_result("r.mat"), mv.cluster(VIEWS, 3, method)
     assert same_partition(saved.labels, result.labels)
     assert saved.variables.keys() == result.variables.keys() and saved.params == result.params

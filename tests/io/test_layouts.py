@@ -15,7 +15,8 @@ import mvsc_toolbox as mv
 from mvsc_toolbox.core.arrays import to_dense
 from mvsc_toolbox.io.catalogue import catalogue
 from mvsc_toolbox.io.export import save_dataset
-from mvsc_toolbox.io.mat.matfile import _matio, as_cell, write_mat
+from mvsc_toolbox.io.mat.backends import _matio
+from mvsc_toolbox.io.mat.matfile import as_cell, write_mat
 
 pytestmark = pytest.mark.filterwarnings("error")
 

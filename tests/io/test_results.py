@@ -67,7 +67,7 @@ def assert_identical(ours, theirs):
 
 
 def round_trip(result, folder, version):
-    mv.save_result(result, folder / "result.mat", version)
+    mv.save_result(result, folder / "result.mat", version, keep_features=True)
     return mv.load_result(folder / "result.mat")
 
 
@@ -107,11 +107,13 @@ def test_loaded_result_predicts(tmp_path, version, method):
 
 
 def test_format_1_stays_readable():
-    assert_identical(mv.load_result(Path(__file__).with_name("result_format_1.mat")), EXAMPLE)
+    loaded = mv.load_result(Path(__file__).with_name("result_format_1.mat"))
+    assert_identical(replace(loaded, feature_parts=[]), EXAMPLE)
 
 
 def test_what_matlab_sees(tmp_path):
-    mv.save_result(EXAMPLE, tmp_path / "result.mat")
+    plain = replace(EXAMPLE, variables=ODD | {"choice": "größer"})  # SciPy cannot read an emoji
+    mv.save_result(plain, tmp_path / "result.mat")
     seen = loadmat(tmp_path / "result.mat")
     assert seen["labels"].tolist() == [[1], [2], [2]]
     assert seen["variables"]["E"][0, 0].shape == (1, 2)
@@ -121,7 +123,7 @@ def test_what_matlab_sees(tmp_path):
         seen[name].item()
         for name in ("normalize", "random_state", "package_version", "format_version")
     ]
-    assert about == ["unit", 7, mv.__version__, 1]
+    assert about == ["unit", 7, mv.__version__, 2]
 
 
 def test_other_files_are_told_apart(tmp_path):
@@ -129,8 +131,8 @@ def test_other_files_are_told_apart(tmp_path):
     mv.save_result(EXAMPLE, path)
     with pytest.raises(ValueError, match="load_result"):
         mv.load(path)
-    write_mat(path, read_mat(path) | {"format_version": 2, "package_version": "9.0"})
-    with pytest.raises(ValueError, match=r"format version 2, from mvsc_toolbox 9\.0.*Upgrade"):
+    write_mat(path, read_mat(path) | {"format_version": 3, "package_version": "9.0"})
+    with pytest.raises(ValueError, match=r"format version 3, from mvsc_toolbox 9\.0.*Upgrade"):
         mv.load_result(path)
     write_mat(path, {"X": np.eye(3)})
     with pytest.raises(ValueError, match="not a saved result"):

@@ -1,0 +1,43 @@
+"""A result's labels as a CSV or TSV file."""
+
+import csv
+from pathlib import Path
+
+from ..core.result import Result
+from ..core.samples import id_texts
+from .atomic import PathLike, atomic_path, check_replaceable
+
+DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_TITLES = ("sample_id", "mvsc_cluster")  # the second tells our file from a user's true labels
+
+
+def save_labels(result: Result, path: PathLike) -> None:
+    """Write each sample's identifier (or else its row, from 0) and its cluster, from 0."""
+    check_labels_path(path)
+    ids: list[object] = list(range(len(result.labels)))
+    if result.sample_ids is not None:
+        ids = list(map(_inert, id_texts(result.sample_ids)))
+    # Excel needs the byte-order mark to show other letters than ASCII.
+    encoding = "ascii" if all(str(name).isascii() for name in ids) else "utf-8-sig"
+    with atomic_path(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=DELIMITERS[Path(path).suffix.lower()])
+        writer.writerows([_TITLES, *zip(ids, result.labels.tolist())])
+
+
+def check_labels_path(path: PathLike) -> None:
+    """Raise OSError unless labels can be written to `path` without loss of other data."""
+    check_replaceable(path, is_saved_labels, "a file of cluster labels")
+
+
+def is_saved_labels(path: Path) -> bool:
+    """Tell whether `save_labels` wrote this file, and no column has been added since."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline(99).rstrip("\n") in [
+            mark.join(_TITLES) for mark in DELIMITERS.values()
+        ]
+
+
+def _inert(name: str) -> str:
+    """Keep a spreadsheet from running an identifier as a formula."""
+    risky = name.startswith(("=", "+", "-", "@")) and not name.removeprefix("-").isdigit()
+    return f"'{name}" if risky else name
