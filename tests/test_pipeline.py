@@ -116,7 +116,7 @@ def test_a_drawn_seed_is_recorded():
 
 
 def test_the_estimator_clones_pickles_and_forwards_parameters():
-    estimator = mv.MultiViewClustering(3, "tmscdse", {"lam": 0.3, "variant": "original"})
+    estimator = mv.MultiViewClustering(3, "tmscdse", {"lam": 0.3}, variant="original")
     fitted = pickle.loads(pickle.dumps(clone(estimator).fit(VIEWS)))
     assert (fitted.result_.params["lam"], fitted.result_.variant) == (0.3, "original")
     with pytest.raises(ValueError, match="anchor_tensor"):
