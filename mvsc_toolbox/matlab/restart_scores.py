@@ -1,5 +1,6 @@
 """`myNMIACCwithmean` and `myNMIACC`: the scores of many k-means runs on one embedding."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def myNMIACCwithmean(
     copy : {"max", "mean"}
         Two functions have this name. "max" has one output: the **largest** value of each score.
         The true labels make that choice, so it is optimistic. "mean" has two outputs: the means,
-        and the deviations with divisor 50.
+        and the deviations with divisor 50. Without `copy`, "max" runs with a warning.
     replicates : int, optional
         Starts in each run: 1 for "max" and 3 for "mean".
     random_state : int or generator, optional
@@ -47,6 +48,14 @@ def myNMIACCwithmean(
     ndarray, or two
         [ACC, NMI, purity, F, precision, recall, AR, entropy of the clusters].
     """
+    if copy is None:
+        copy = "max"
+        warnings.warn(
+            'Two functions are called myNMIACCwithmean, and this is copy="max": one output, the '
+            'largest of each score, chosen with the true labels. copy="mean" has two outputs, the '
+            "means and the deviations. Pass copy= to say which one your script has.",
+            stacklevel=2,
+        )
     largest = check_copy("myNMIACCwithmean", copy) == "max"
     replicates = (1 if largest else 3) if replicates is None else replicates
     runs = _restarts(litekmeans, U, Y, numclass, 50, replicates, random_state)

@@ -6,7 +6,8 @@ from typing import Any, SupportsFloat
 import numpy as np
 
 from ..core.arrays import Array, is_sparse, to_dense, to_host
-from .numeric import Rules, compare_numbers
+from .measure import Rules
+from .numeric import compare_numbers
 from .report import Comparison
 
 
@@ -37,6 +38,18 @@ def compare(name: str, ours: Any, theirs: Any, rules: Rules) -> Iterator[Compari
         yield Comparison(name, "agrees" if a == b else "differs", *shapes, note=note)
     else:
         yield Comparison(name, "differs", *shapes, note="these types cannot be compared")
+
+
+def largest_entry(value: Any) -> float:
+    """Return the largest finite magnitude in an array, a cell or a struct."""
+    value = _plain(value)
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return max(map(largest_entry, items), default=0.0)
+    if not _is_numeric(value):
+        return 0.0
+    magnitudes = abs((value.data if is_sparse(value) else value) * 1.0)
+    return float(np.max(magnitudes, where=np.isfinite(magnitudes), initial=0))
 
 
 def missing(name: str, ours: Any, theirs: Any, hint: str = "") -> Comparison:

@@ -1,6 +1,6 @@
 """What `check_parity` returns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -74,5 +74,10 @@ class ParityReport:
             error = "-" if row.error is None else f"{row.error:.1e}"
             verdict = row.verdict if row.verdict == "agrees" else row.verdict.upper()
             table.append((row.name, row.ours, row.theirs, error, verdict, row.note))
-        widths = [max(map(len, column)) for column in zip(*table)]
-        return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table]
+        return aligned(table)
+
+
+def aligned(table: Sequence[Sequence[str]]) -> list[str]:
+    """Return the rows of a table as lines, with the columns padded to one width."""
+    widths = [max(map(len, column)) for column in zip(*table)]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table]

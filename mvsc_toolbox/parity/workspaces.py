@@ -8,7 +8,7 @@ from typing import Any
 from ..core.result import Result
 from ..core.validation import check_choice, check_number
 from .containers import compare, missing
-from .numeric import Rules
+from .measure import Rules
 from .report import Comparison, ParityReport
 
 Workspace = Mapping[str, Any] | str | os.PathLike[str]
@@ -25,6 +25,8 @@ def check_parity(
     rename: Mapping[str, str] | None = None,
     up_to_sign: Names = (),
     up_to_permutation: Names = (),
+    up_to_rotation: Names = (),
+    shared_only: bool = False,
 ) -> ParityReport:
     """Compare Python variables with a workspace saved from MATLAB or Octave.
 
@@ -35,9 +37,10 @@ def check_parity(
     Parameters
     ----------
     ours : dict, Result or path
-        Every variable of a dict or file must be found in `theirs`. A `Result` offers its
-        variables, its history, ``n_iter``, ``embedding``, ``labels`` (compared up to renaming)
-        and ``affinity`` (which also pairs with ``S``); those that `theirs` has are compared.
+        Every variable of a dict or file must be found in `theirs`, unless `shared_only`. A
+        `Result` offers its variables, its history, ``n_iter``, ``embedding``, ``labels``
+        (compared up to renaming) and ``affinity`` (which also pairs with ``S``); those that
+        `theirs` has are compared.
     theirs : path or dict
         A .mat file of any version, or variables already loaded.
     rtol : float
@@ -52,6 +55,10 @@ def check_parity(
         Variables whose columns may each be negated, such as eigenvectors.
     up_to_permutation : str or list of str
         Label vectors, which agree if they make the same partition.
+    up_to_rotation : str or list of str
+        Matrices F that agree if some FQ does, with Q orthogonal: bases of one space.
+    shared_only : bool
+        Leave out the variables that `theirs` lacks, so that `ours` can be ``locals()``.
 
     Returns
     -------
@@ -70,25 +77,27 @@ def check_parity(
     other = _variables(theirs, "theirs")
     if not isinstance(rename, Mapping | None):
         raise ValueError(f"rename={rename!r} is not valid. Pass a dict: {{'ours': 'theirs'}}.")
-    renamed = _known(rename or (), "rename", mine)
-    signs = _known(up_to_sign, "up_to_sign", mine)
-    labels = _known(up_to_permutation, "up_to_permutation", mine)
+    renamed = known_names(rename or (), "rename", mine)
+    signs = known_names(up_to_sign, "up_to_sign", mine)
+    labels = known_names(up_to_permutation, "up_to_permutation", mine)
+    rotations = known_names(up_to_rotation, "up_to_rotation", mine)
+    asked_for = {*renamed, *signs, *labels, *rotations}
     partners = {name: name for name in mine}
     wanted = list(mine)
     if isinstance(ours, Result):
         if "affinity" in mine and "affinity" not in other and "S" in other and "S" not in mine:
             partners["affinity"] = "S"
-        asked_for = {*renamed, *signs, *labels}
-        wanted = [name for name in mine if partners[name] in other or name in asked_for]
         labels.append("labels")
+    if check_choice(shared_only, "shared_only", (False, True)) or isinstance(ours, Result):
+        wanted = [name for name in mine if partners[name] in other or name in asked_for]
     partners |= rename or {}
     if names is not None:
-        wanted = _known(names, "names", mine)
+        wanted = known_names(names, "names", mine)
 
     rows: list[Comparison] = []
     for name in wanted:
         if (partner := partners[name]) in other:
-            rules = Rules(rtol, atol, name in signs, name in labels)
+            rules = Rules(rtol, atol, name in signs, name in labels, name in rotations)
             rows += compare(name, mine[name], other[partner], rules)
         else:
             close = get_close_matches(partner, other, n=1)
@@ -121,9 +130,9 @@ def _variables(workspace: Any, side: str) -> dict[str, Any]:
     return {name: value for name, value in workspace.items() if not name.startswith("__")}
 
 
-def _known(names: Names, option: str, variables: Mapping[str, Any]) -> list[str]:
-    """Return the names that an option lists, each of which must be one of our variables."""
+def known_names(names: Names, option: str, variables: Mapping[str, Any]) -> list[str]:
+    """Return the names that an option lists, each of which must be one of the `variables`."""
     if not isinstance(names, Iterable):
         raise ValueError(f"{option}={names!r} is not valid. Pass a variable's name or a list.")
     listed = [names] if isinstance(names, str) else names
-    return [check_choice(name, f"variable of ours in {option}:", variables) for name in listed]
+    return [check_choice(name, f"variable in {option}:", variables) for name in listed]

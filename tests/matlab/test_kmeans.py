@@ -104,6 +104,14 @@ def test_myNMIACCwithmean_and_its_draws(copy):
     assert relative_error(ours, expected) < 1e-12 and mv.rand() == following
 
 
+def test_no_copy_is_chosen_silently():
+    with pytest.warns(UserWarning, match="true labels"):
+        ours = mv.myNMIACCwithmean(VIEWS[0], TRUTH, 3)
+    assert np.array_equal(ours, mv.myNMIACCwithmean(VIEWS[0], TRUTH, 3, copy="max"))
+    with pytest.raises(ValueError, match="needs copy="):
+        mv.myNMIACC(VIEWS[0], TRUTH, 3)
+
+
 @pytest.mark.parametrize("copy", ["best", "max", "kmeans"])
 def test_myNMIACC(copy):
     theirs = recording("helper_myNMIACC")

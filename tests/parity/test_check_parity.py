@@ -10,6 +10,7 @@ from mvsc_toolbox.io.mat.matfile import read_mat, write_mat
 
 rng = np.random.default_rng(0)
 A, B, Z = rng.standard_normal((4, 4)), rng.standard_normal((3, 4)), rng.standard_normal((4, 4, 3))
+TALL = rng.standard_normal((9, 3))
 LABELS = np.array([0, 0, 1, 2, 1, 2, 0, 1])
 
 
@@ -88,8 +89,33 @@ def test_storage_makes_no_difference(ours, theirs):
         ([1, np.nan], [1, 2], "NaN"),
         ([1, np.inf], [1, -np.inf], "NaN or Inf"),
         (csr_array([[np.nan, 0], [0, 1]]), csr_array([[0, 0], [0, 1]]), "NaN"),
-        (1e-300 * A, 1e-300 * A[::-1], "largest difference"),
-        (A + 1j, A, "largest difference 1"),
+        (1e-300 * A, 1e-300 * A**2, "largest difference"),
+        (A + 1j, A, "ours is complex and theirs is real; the real parts agree"),
+        (abs(A + 1j), A + 1j, "ours is the absolute value"),
+        (A + 1j, A**2, "ours is complex and theirs is real"),
+        ([1, np.nan], [1, 2j], "negative number"),
+        (A + 1j * B[0], A - 1j * B[0], "conjugate"),
+        (B.ravel(), B.ravel(order="F")[:, None], "row-major"),
+        (Z.ravel(), Z.ravel(order="F"), "row-major"),
+        (A.ravel().reshape(2, 8), A.ravel().reshape(2, 8, order="F"), "row-major"),
+        (Z.reshape(4, 12), Z.reshape(4, 12, order="F"), "row-major"),
+        (Z.ravel().reshape(6, 8, order="F"), Z.reshape(6, 8, order="F"), "row-major"),
+        (A.ravel().reshape(4, 4), A.ravel().reshape(4, 4, order="F"), "row-major"),
+        (TALL[1:], TALL[:-1], "off by one: row i of ours is row i + 1 of theirs"),
+        (np.roll(Z, 1, axis=2), Z, "off by one: slice i of ours is slice i - 1 of theirs"),
+        (TALL[1:6, 0], TALL[:5, 0], "off by one: entry i"),
+        (A * [1, 1, 1, 0], A, "only the last column differs"),
+        (A[1:], A, "off by one: ours lacks the first row"),
+        (csr_array(A), csr_array(A[:, :-1]), "theirs lacks the last column"),
+        (TALL @ np.linalg.qr(A[:3, :3])[0], TALL, "span the same space; see up_to_rotation"),
+        (-TALL[:, ::-1], TALL, "same space, in reverse order"),
+        (TALL @ A[:3, :3], TALL, "span the same space, but"),
+        (TALL + 1, TALL, "largest difference 1"),
+        (A @ A, A, "largest difference"),
+        (A[0, ::-1], A[0], "same values in reverse order"),
+        (TALL * (1 + 2e-8 * TALL[::-1]), TALL, "largest difference"),
+        (1e-17 * A, 0 * A, "see atol"),
+        (0.25, 0.5, "ours 0.25, theirs 0.5"),
         (A, 0 * A, "largest difference"),
         (A, B, "shapes differ"),
         (np.ones(4), 1, "shapes differ"),
@@ -126,6 +152,32 @@ def test_options():
     merged = check(np.minimum(LABELS, 1), LABELS, up_to_permutation="x")
     assert not merged
     assert merged["x"].error == 2 / 8
+
+
+def test_up_to_rotation():
+    assert check(TALL @ np.linalg.qr(A[:3, :3])[0], TALL, up_to_rotation="x")
+    assert not check(TALL @ A[:3, :3], TALL, up_to_rotation="x")
+    assert check(-TALL[:, :1], TALL[:, 0], up_to_rotation="x")
+
+
+def test_an_imaginary_part_of_rounding_size_is_noted():
+    report = check(A + 1e-17j, A)
+    assert report and "ours is complex" in report["x"].note
+
+
+@given(st.lists(st.integers(2, 5), min_size=3, max_size=3), st.integers(0, 2))
+def test_any_row_major_unfolding_is_recognised(shape, axis):
+    T = np.arange(np.prod(shape)).reshape(shape) ** 1.5
+    report = check(T.reshape(shape[axis], -1), T.reshape(shape[axis], -1, order="F"))
+    assert not report and "row-major" in report["x"].note
+
+
+def test_shared_only_takes_a_whole_namespace():
+    ours = {"np": np, "check": check, "A": A, "lam": 0.1}
+    report = mv.check_parity(ours, {"A": A, "lambda": 0.1}, shared_only=True)
+    assert report and report.not_compared == ("np", "check", "lam", "lambda")
+    assert not mv.check_parity(ours, {"A": A}, shared_only=True, rename={"lam": "lambda"})
+    assert not mv.check_parity(ours, {"B": B}, shared_only=True)
 
 
 def test_missing_variables_fail_until_renamed_or_left_out():
