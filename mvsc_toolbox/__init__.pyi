@@ -167,5 +167,10 @@ from .matlab.unfolding import (
     updateG_tensor as updateG_tensor,
 )
 from .metrics import evaluate as evaluate
-from .parity import check_parity as check_parity
+from .parity import (
+    Trace as Trace,
+    TraceMismatch as TraceMismatch,
+    check_parity as check_parity,
+    save_recorder as save_recorder,
+)
 from .pipeline import cluster as cluster
