@@ -36,8 +36,9 @@ def CLR(
     S0 : N x N graph, optional
         Gives the first F. By default Σ α_v A_v.
     copy : {"SwMC", "LTBPL"}
-        Required. LTBPL's copy, whose second argument is called ``A00``, makes 30 passes at most
-        instead of 50, and starts from eigenvectors 2 to c + 1.
+        LTBPL's copy, whose second argument is called ``A00``, makes 30 passes at most instead of
+        50, and starts from eigenvectors 2 to c + 1. If you leave this out, "SwMC" is taken with
+        a warning.
 
     Returns
     -------
@@ -49,7 +50,7 @@ def CLR(
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    copy = check_copy("CLR", copy)
+    copy = check_copy("CLR", copy, usual="SwMC")
     M, total = _weighted_graph(alpha, A)
     start = M if optional(S0) is None else check_matrix(S0, "S0")
     if start.shape != M.shape:

@@ -1,5 +1,6 @@
 """MATLAB functions that share a name, and the argument that selects one of them."""
 
+import warnings
 from typing import Any
 
 # For each name: the values of the argument, and how to tell that copy from its .m file.
@@ -42,17 +43,21 @@ def selector(function: str) -> str:
     return "order" if function == "Clustering8Measure" else "copy"
 
 
-def check_copy(function: str, copy: Any) -> str:
+def check_copy(function: str, copy: Any, usual: str | None = None) -> str:
     """Return `copy` if it names a copy of `function`. The error says how to tell them apart.
 
-    Give the argument the default None if the copies' outputs look alike, so that it is required.
+    Give the argument the default None if the copies' outputs look alike. It is then required,
+    unless there is a `usual` copy, which is taken with a warning.
     """
     marks, keyword = COPIES[function], selector(function)
     if isinstance(copy, str) and copy in marks:
         return copy
+    advice = (
+        f"Different MATLAB functions have this name. Open your {function}.m, or run mvsc scan on "
+        "its folder, and pass"
+    ) + "".join(f'\n  {keyword}="{name}" if {mark}' for name, mark in marks.items())
+    if copy is None and usual:
+        warnings.warn(f'{function} assumes {keyword}="{usual}". {advice}', stacklevel=3)
+        return usual
     problem = f"needs {keyword}=" if copy is None else f"has no {keyword}={copy!r}"
-    choices = "".join(f'\n  {keyword}="{name}" if {mark}' for name, mark in marks.items())
-    raise ValueError(
-        f"{function} {problem}. Different MATLAB functions have this name. Open your "
-        f"{function}.m, or run mvsc scan on its folder, and pass{choices}"
-    )
+    raise ValueError(f"{function} {problem}. {advice}")

@@ -206,5 +206,7 @@ def _generalised(A: Matrix, B: Matrix, k: int, which: Any) -> tuple[Array, Array
             values, vectors = _symmetric(_symmetric_part(left * scale * scale.T), k, which)
             return values, vectors * scale
         if not linalg.lapack.dpotrf(to_dense(right))[1]:
-            return _chosen(*linalg.eigh(to_dense(left), to_dense(right)), k, which)
-    return _chosen(*linalg.eig(to_dense(A), to_dense(B)), k, which)
+            values, vectors = linalg.eigh(to_dense(left), to_dense(right))
+            return _chosen(values, vectors, k, which)
+    values, vectors = linalg.eig(to_dense(A), to_dense(B))
+    return _chosen(values, vectors, k, which)

@@ -8,6 +8,7 @@ from ..core.arrays import Array, Matrix, is_sparse, to_dense
 from ..core.scaling import row_norms, unit_rows
 from ..core.threads import one_pool
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
+from ..ops.graph.neighbours import matlab_squares, row_blocks
 from ..ops.linalg.distances import (
     gaussian_kernel,
     inner_products,
@@ -74,7 +75,13 @@ def L2_distance_1(a: Any, b: Any, *, zero_diagonal: bool = False) -> Array:
             f"a has {a.shape[0]} rows and b has {b.shape[0]}. Pass samples as columns, with the "
             "same features in both."
         )
-    squared = squared_distances(a.T, None if same else b.T)
+    # Rounded as in MATLAB, since that decides which of two duplicate samples is nearer.
+    squared = inner_products(a.T, None if same else b.T)
+    left, right = matlab_squares(a.T), matlab_squares(b.T)
+    squared *= -2
+    for rows in row_blocks(*squared.shape):
+        squared[rows] += left[rows, None] + right
+    np.maximum(squared, 0, out=squared)
     if zero_diagonal:
         np.fill_diagonal(squared, 0)
     return squared

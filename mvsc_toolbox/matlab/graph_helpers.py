@@ -8,9 +8,9 @@ from ..core.arrays import Array, Matrix
 from ..core.validation import check_integer, check_number, check_views
 from ..ops.graph.graphs import symmetrized
 from ..ops.graph.view_graphs import released_pkn
-from ..ops.linalg.distances import squared_distances
 from ..ops.linalg.eigen import fix_signs
 from .conventions import dense_matrix, optional, switch
+from .features import L2_distance_1
 
 
 def constructW_PKN(X: Any, k: int = 5, issymmetric: int = 1) -> Array:
@@ -26,14 +26,13 @@ def constructW_PKN(X: Any, k: int = 5, issymmetric: int = 1) -> Array:
     issymmetric : int
         1 averages the graph with its transpose.
     """
-    samples, k = columns_and_count(X, k)
-    graph = released_pkn(samples, k)
-    return (symmetrized(graph) if switch(issymmetric, "issymmetric") else graph).toarray()
+    return _dense_graph(released_pkn(*columns_and_count(X, k)), issymmetric)
 
 
 def InitializeSIGs(X: Any, k: int = 5, issymmetric: int = 1) -> tuple[Array, Array]:
     """Return `constructW_PKN`'s graph and the squared distances, as GMC's helper does."""
-    return constructW_PKN(X, k, issymmetric), squared_distances(columns_and_count(X, k)[0])
+    graph = released_pkn(*columns_and_count(X, k), zero_diagonal=True)
+    return _dense_graph(graph, issymmetric), L2_distance_1(X, X, zero_diagonal=True)
 
 
 def constructS_PNG(X: Any, k: int = 5, issymmetric: int = 1) -> tuple[Array, Array]:
@@ -93,6 +92,10 @@ def eig1(
     keys = abs(values) if np.iscomplexobj(values) else values  # as MATLAB sorts them
     order = np.argsort(-keys if switch(isMax, "isMax") else keys, kind="stable")
     return fix_signs(vectors[:, order[:c]]), values[order[:c]], values[order]
+
+
+def _dense_graph(graph: Matrix, issymmetric: Any) -> Array:
+    return (symmetrized(graph) if switch(issymmetric, "issymmetric") else graph).toarray()
 
 
 def columns_and_count(X: Any, k: Any) -> tuple[Matrix, int]:

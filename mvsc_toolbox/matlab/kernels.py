@@ -65,8 +65,8 @@ def mykernelkmeans(K: Any, cluster_count: Any, *, copy: str | None = None) -> tu
         It is symmetrised.
     cluster_count : int
     copy : {"sum", "residual"}
-        Required. In "sum", the usual copy, obj is the sum of the eigenvalues. EE-IMVC's copy,
-        "residual", subtracts the trace of K from it.
+        In "sum", obj is the sum of the eigenvalues. EE-IMVC's copy, "residual", subtracts the
+        trace of K from it. If you leave this out, "sum" is taken with a warning.
 
     Returns
     -------
@@ -74,7 +74,7 @@ def mykernelkmeans(K: Any, cluster_count: Any, *, copy: str | None = None) -> tu
         The eigenvectors of the largest eigenvalues.
     obj : float
     """
-    copy = check_copy("mykernelkmeans", copy)
+    copy = check_copy("mykernelkmeans", copy, usual="sum")
     K = _square(dense_matrix(K, "K"))
     count = check_integer(cluster_count, "cluster_count", 1, len(K))
     values, H = largest_eigenpairs(symmetrized(K), count)

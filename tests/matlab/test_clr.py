@@ -34,8 +34,11 @@ def test_a_wrong_count_is_told():
     assert y.tolist() == [1, 1, 2, 2, 3, 3]
 
 
+def test_no_copy_is_chosen_silently():
+    with pytest.warns(UserWarning, match='(?s)assumes copy="SwMC".*"LTBPL" if'):
+        assert relative_error(mv.CLR(ALPHA, GRAPHS, 4, 1)[1], THEIRS["S"]) < 1e-12
+
+
 def test_bad_input_is_named():
-    with pytest.raises(ValueError, match="CLR needs copy="):
-        mv.CLR(ALPHA, GRAPHS, 4, 1)
     with pytest.raises(ValueError, match="3 weights"):
         mv.CLR([1, 2], GRAPHS, 4, 1, copy="SwMC")

@@ -48,7 +48,7 @@ def test_a_sample_at_the_origin_stays_there():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda K: mv.mykernelkmeans(K[..., 0], 2), 'copy="residual" if it subtracts'),
+        (lambda K: mv.mykernelkmeans(K[..., 0], 2, copy="x"), 'copy="residual" if it subtracts'),
         (lambda K: mv.kcenter(K.T), "N x N x V"),
         (lambda K: mv.knorm(-K), "negative diagonal"),
         (lambda K: mv.mycombFun(K, [1, 2, 3]), "one weight per slice"),
