@@ -6,20 +6,25 @@ function mvsc_trace(varargin)
 %   mvsc_trace('Z', Z, 'E', E, ...) adds variables to the record, under the names given.
 %   Each call writes one file at once, so a script that fails keeps its record so far.
 %
+%   mvsc_trace('-off') makes all calls do nothing, until the next '-start'.
+%
 %   In Python:
 %       with mvsc_toolbox.Trace(FOLDER) as trace:
 %           ...
 %           trace(Z=Z, E=E)
 %
 %   This file is part of mvsc_toolbox (MIT licence). It is written for MATLAB and GNU Octave.
-persistent folder count
+persistent folder count is_off
 mlock;    % so that "clear all" in the script does not end the record
 
 if nargin == 2 && isequal(varargin{1}, '-start')
     folder = emptied_folder(char(varargin{2}));
     count = 0;
+    is_off = false;
     return
 end
+if nargin == 1 && isequal(varargin{1}, '-off'), is_off = true; end
+if is_off, return; end
 if isempty(folder)
     error('mvsc_trace:notStarted', ...
         'No record is open. Put mvsc_trace(''-start'', ''record'') at the top of the script.');

@@ -33,6 +33,8 @@ mvsc_trace('C', {eye(2), 'text'}, 'opts', struct('k', 3), 'mask', speye(3) > 0, 
 mvsc_trace('range', 1:3, 'z', 2i, 'count', int32(4));
 try, mvsc_trace('Z{1}', 1); catch problem, disp(problem.message); end
 try, mvsc_trace(eye(2)); catch problem, disp(problem.message); end
+mvsc_trace('-off');
+mvsc_trace('z', 3);
 """
 
 
