@@ -1,11 +1,14 @@
 """The arguments that say which data to read, and how."""
 
 import argparse
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ..io.dataset import Dataset
+
+_ARGUMENTS = "views|labels|ids|sample_axis|precomputed|decimal|encoding|header"
 
 
 def add_data_flags(parser: argparse.ArgumentParser) -> None:
@@ -14,11 +17,16 @@ def add_data_flags(parser: argparse.ArgumentParser) -> None:
         "sources",
         nargs="+",
         metavar="DATA",
-        help="a .mat or .npz file, one CSV per view, a folder of images, or a name such as msrc",
+        help="a .mat or .npz file, one table per view, a folder of images, or a name such as msrc",
     )
     group = parser.add_argument_group("reading (needed only if the file leaves a choice)")
-    group.add_argument("--views", nargs="+", metavar="NAME", help="variables that hold the views")
+    group.add_argument(
+        "--views", nargs="+", metavar="NAME", help="variables or sheets with the views"
+    )
     group.add_argument("--labels", help="variable, file or column of the true labels, or 'none'")
+    group.add_argument(
+        "--ids", metavar="COLUMN", action="append", help="what identifies the samples, or 'none'"
+    )
     group.add_argument(
         "--sample-axis",
         nargs="+",
@@ -32,6 +40,12 @@ def add_data_flags(parser: argparse.ArgumentParser) -> None:
         help="whether square views are graphs or kernels",
     )
     group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ',' in CSV")
+    group.add_argument("--encoding", help="of text files, such as utf-16 (default: UTF-8)")
+    group.add_argument(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether the first line of each view holds the column titles",
+    )
 
 
 def read_data(args: argparse.Namespace, image_shape: tuple[int, int] | None = None) -> "Dataset":
@@ -43,9 +57,12 @@ def read_data(args: argparse.Namespace, image_shape: tuple[int, int] | None = No
     options = {
         "views": args.views,
         "labels": False if args.labels in ("none", "None") else args.labels,
+        "ids": False if args.ids in (["none"], ["None"]) else args.ids,
         "sample_axis": args.sample_axis,
         "precomputed": args.precomputed,
         "decimal": args.decimal,
+        "encoding": args.encoding,
+        "header": args.header,
     }
     source = args.sources[0]
     images = is_image_folder(args.sources)
@@ -66,6 +83,7 @@ def check_output(out: Path, args: argparse.Namespace) -> None:
 
     target = check_writable(out)
     inputs = [mat_path(file) for file in (*args.sources, args.labels) if file]
+    inputs += [Path(args.labels.rpartition(":")[0])] if args.labels else []
     if target.exists() and any(file.exists() and target.samefile(file) for file in inputs):
         raise ValueError(f"{out} is also the input, which would be lost. Choose another name.")
 
@@ -85,8 +103,13 @@ def is_image_folder(sources: list[str]) -> bool:
 
 def _as_flags(message: str) -> str:
     """Follow a message that names arguments of `load` with the command's spelling of them."""
-    names = ("views", "labels", "sample_axis", "precomputed", "decimal")
-    flags = [f"--{name.replace('_', '-')}" for name in names if f"{name}=" in message]
-    if "labels=False" in message:
-        flags[flags.index("--labels")] = "--labels none"
-    return f"{message} (On the command line: {', '.join(flags)}.)" if flags else message
+    flags = []
+    for name, value in re.findall(rf"\b({_ARGUMENTS})=('[^']*'|\w*)", message):
+        flag = f"--{name.replace('_', '-')}"
+        if value in ("True", "False") and name in ("precomputed", "header"):
+            flags.append(flag if value == "True" else f"--no-{name}")
+        else:
+            flags.append(f"{flag} {'none' if value == 'False' else value}".strip())
+    return (
+        f"{message} (On the command line: {', '.join(dict.fromkeys(flags))}.)" if flags else message
+    )

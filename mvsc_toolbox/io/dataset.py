@@ -1,19 +1,27 @@
 """A multi-view data set, and an account of what was read."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Array, Matrix, is_sparse
+from ..core.frames.classes import without_label_copies
+from ..core.frames.gather import gather_views
+from ..core.frames.sheets import Sheet, match_sheets
 from ..core.order_warning import is_grouped
-from ..core.validation import check_labels, check_views
-from ..core.views import Affinities
+from ..core.samples import as_ids, id_texts, in_sample_order, is_pandas
+from ..core.validation import check_labels
+from ..core.views import Affinities, NamedViews
 from .layout.labels import read_labels, tidy_labels
 
 
 @dataclass(repr=False, eq=False)
 class Dataset:
     """Several views of the same samples.
+
+    The views may be given as `cluster` takes them, and the labels as a Series. They are then
+    matched by identifier, and a table's column that repeats the labels is taken out.
 
     Attributes
     ----------
@@ -50,15 +58,46 @@ class Dataset:
     credit: str = ""
 
     def __post_init__(self) -> None:
-        if not (isinstance(self.views, list) and all(hasattr(X, "shape") for X in self.views)):
-            self.views = check_views(self.views)
-        self.view_names = self.view_names or [f"view {v + 1}" for v in range(len(self.views))]
-        self.sample_axes = self.sample_axes or [0] * len(self.views)
+        given, kind = self.views, Affinities if self.precomputed else NamedViews
+        if not isinstance(given, list) or not all(map(_is_matrix, given)):
+            given = gather_views(given, self.precomputed, labelled=self.labels is not None)
+        names = (given if isinstance(given, NamedViews) else NamedViews()).names
+        self.views = list(given)
+        if len(self.sample_names) not in (0, self.n_samples):
+            raise ValueError(
+                f"There are {len(self.sample_names)} sample_names for {self.n_samples} samples. "
+                "Pass one for each, or sample_names=[]."
+            )
+        ids = names.samples
+        if len(self.sample_names) and (ids is None or id_texts(ids) != list(self.sample_names)):
+            ids = as_ids(self.sample_names)
+        self.sample_names = [] if ids is None else id_texts(ids)
+        names = names._replace(samples=ids, views=names.views or self.view_names or None)
+        self.views = views = kind(given, names)
+        numbered = [f"view {v + 1}" for v in range(len(views))]
+        self.view_names = self.view_names or names.views or numbered
+        self.sample_axes = self.sample_axes or [0] * len(views)
         if self.labels is not None and self.classes is None:
-            name = self.label_name or f"The label vector of {self.name}"
-            values = tidy_labels(read_labels(self.labels, name), name)
-            check_labels(values, name, self.n_samples)
+            values = self._matched(
+                self.labels, self.label_name or f"The label vector of {self.name}"
+            )
             self.classes, self.labels = np.unique(values, return_inverse=True)
+            self.views, notes = without_label_copies(views, values)
+            self.notes = [*self.notes, *notes]
+
+    def _matched(self, labels: Any, name: str) -> Array:
+        """Return one label for each sample, in the order of the views."""
+        if is_pandas(labels) and len(labels) > 1 and self.sample_ids is None:
+            match_sheets([Sheet("the labels", ids=as_ids(labels.index))])
+        elif is_pandas(labels) and len(labels) > 1:
+            labels = in_sample_order(labels, "the labels", self.sample_ids)
+        return check_labels(tidy_labels(read_labels(labels, name), name), name, self.n_samples)
+
+    @property
+    def sample_ids(self) -> Array | None:
+        """The identifier of each sample, as in `Result`; None if the source has none."""
+        ids = self.views.names.samples if isinstance(self.views, NamedViews) else None
+        return np.array(self.sample_names) if ids is None and self.sample_names else ids
 
     @property
     def n_samples(self) -> int:
@@ -75,7 +114,7 @@ class Dataset:
         """Whether the views are N x N graphs or kernels."""
         return isinstance(self.views, Affinities)
 
-    def with_labels(self, values: Array, label_name: str) -> "Dataset":
+    def with_labels(self, values: Any, label_name: str) -> "Dataset":
         """Return the same views with the classes `values`, of any type, numbered from 0."""
         return replace(self, labels=values, classes=None, label_name=label_name)
 
@@ -112,3 +151,7 @@ class Dataset:
             f"Dataset(name={self.name!r}, n_samples={self.n_samples}, "
             f"n_features={[view.shape[1] for view in self.views]}, n_classes={self.n_classes})"
         )
+
+
+def _is_matrix(view: Any) -> bool:
+    return hasattr(view, "shape") and not is_pandas(view)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 from support import make_views, same_partition
@@ -11,7 +12,7 @@ from support import make_views, same_partition
 import mvsc_toolbox as mv
 from mvsc_toolbox.cli.main import main
 from mvsc_toolbox.cli.settings import parse_setting
-from mvsc_toolbox.io.mat.matfile import write_mat
+from mvsc_toolbox.io.mat.matfile import read_mat, write_mat
 
 VIEWS, Y = make_views()
 
@@ -189,3 +190,77 @@ def test_every_method_saves_what_cluster_returns(mvsc, method):
     saved, result = mv.load_result("r.mat"), mv.cluster(VIEWS, 3, method)
     assert same_partition(saved.labels, result.labels)
     assert saved.variables.keys() == result.variables.keys() and saved.params == result.params
+
+
+@pytest.fixture
+def tables(mvsc):
+    """Write two views whose rows are in opposite orders, and return the identifiers."""
+    ids = ["=1+1", "Größe, alt", "007", *(f"s{i}" for i in range(3, 60))]
+    pd.DataFrame(VIEWS[0], ids).to_csv("a.csv")
+    pd.DataFrame(VIEWS[1], ids)[::-1].to_csv("b.csv", encoding="utf-8")
+    return ids
+
+
+def test_identifiers_come_back_out(mvsc, tables):
+    printed = dict(line.split("\t") for line in mvsc("run a.csv b.csv -k 3")[1].splitlines()[-60:])
+    assert list(printed) == tables and same_partition(list(printed.values()), Y)
+    status, out, err = mvsc("run a.csv b.csv -k 3 --json --out r.mat")
+    assert json.loads(out)["sample_ids"] == mv.load_result("r.mat").sample_ids.tolist() == tables
+    assert status == 0 and "--keep-features" in err
+
+
+@pytest.mark.parametrize("name", ["labels.csv", "labels.tsv"])
+def test_labels_as_a_table(mvsc, tables, name):
+    for _ in range(2):  # the second run replaces the file, and does not take it for data
+        status, out, _ = mvsc(f"run . -k 3 -m spc --out {name}")
+        assert status == 0 and "2 views" in out and "no labels" in out
+    saved = pd.read_csv(name, sep=None, engine="python", dtype=str, encoding="utf-8-sig")
+    assert saved["sample_id"].tolist() == ["'=1+1", *tables[1:]]
+    assert same_partition(mv.load("b.csv", labels=name).labels, Y[::-1])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run toy.mat --out other.mat",
+        "run toy.mat --out other73.mat",
+        "run toy.mat --out saved.mat",
+        "run toy.mat --out extended.mat",
+        "run toy.mat --out text.mat",
+        "run toy.mat --out truth.csv",
+        "convert toy.mat --out other.mat",
+        "convert toy.mat --out other.npz",
+        "convert toy.mat --out result.mat",
+    ],
+)
+def test_only_our_own_output_of_that_kind_is_replaced(mvsc, tmp_path, line):
+    write_mat("other.mat", {"X": VIEWS})
+    write_mat("other73.mat", {"X": VIEWS[0]}, "7.3")
+    np.savez("other.npz", X1=VIEWS[0])
+    mv.save_dataset(data := mv.Dataset(VIEWS), "saved.mat")
+    mv.save_result(result := mv.cluster(VIEWS, 3, "spc"), "result.mat")
+    write_mat("extended.mat", read_mat("result.mat") | {"mine": VIEWS[0]})
+    (tmp_path / "text.mat").write_text("notes")
+    (tmp_path / "truth.csv").write_text("sample_id,cluster\n0,1\n")
+    target = tmp_path / line.split()[-1]
+    before = target.read_bytes()
+    status, out, err = mvsc(line)
+    assert (status, out) == (1, "") and "is not replaced" in err
+    save, value = (mv.save_result, result) if "run" in line else (mv.save_dataset, data)
+    with pytest.raises(FileExistsError):
+        save(value, target)
+    assert target.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["run toy.mat -m spc -o r.mat", "convert toy.mat -o d.mat", "convert toy.mat -o d.npz"],
+)
+def test_a_second_run_replaces_the_first(mvsc, line):
+    assert [mvsc(f"{line} --mat-version {version}")[0] for version in ("7", "7.3", "7")] == [0] * 3
+
+
+def test_a_question_names_the_flags(mvsc):
+    pd.DataFrame(VIEWS[0], pd.Index(np.arange(60) * 3 + 900, name="mouse")).to_csv("a.csv")
+    assert "--ids 'mouse', --ids none" in mvsc("run a.csv -k 3")[2]
+    assert "900\t" in mvsc("run a.csv -k 3 -m spc --ids mouse")[1]

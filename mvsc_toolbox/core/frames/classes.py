@@ -5,7 +5,9 @@ import warnings
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, is_sparse
+from ..validation import view_name
+from ..views import Affinities, NamedViews
 from .table import MISSING, Table
 from .titles import is_label_title
 
@@ -38,7 +40,7 @@ def take_words(table: Table, as_labels: bool) -> list[int]:
     words = [c for c in table.free if c in table.words]
     filled = [c for c in words if 2 * np.count_nonzero(table.texts(c)) > len(table)]
     if as_labels and len(filled) > 1:
-        options = " or ".join(f"labels={table.argument(c)}" for c in filled[:5])
+        options = " or ".join(f"labels={table.argument(c, table.prefix)}" for c in filled[:5])
         raise ValueError(
             f"{table.name} has words in {len(filled)} columns, and features must be numbers. For "
             f"the one that holds the classes, pass {options}; if none does, pass labels=False."
@@ -81,7 +83,26 @@ def check_no_classes(table: Table, ask: bool) -> None:
             warnings.warn(f"{doubt} It is used as a feature; if not, drop it.", stacklevel=2)
 
 
-def label_copies(features: Array, labels: Array) -> Array:
+def without_label_copies(views: NamedViews, labels: Array) -> tuple[NamedViews, list[str]]:
+    """Take the columns that repeat the labels out of views from tables, and name them."""
+    names, kept, notes = views.names, [], []
+    if names.features is None or isinstance(views, Affinities):
+        return views, []
+    for v, (X, titles) in enumerate(zip(views, names.features)):
+        copies = np.zeros(X.shape[1], dtype=bool) if is_sparse(X) else _label_copies(X, labels)
+        name = names.views[v] if names.views else view_name(v)
+        if copies.all():
+            raise ValueError(f"{name} holds only the labels. Leave it out of the views.")
+        for c in np.flatnonzero(copies):
+            title = titles[c] if titles else f"feature {c + 1}"
+            notes.append(f"{title} of {name} repeats the labels and is not a feature")
+        titles = titles and [title for title, copy in zip(titles, copies) if not copy]
+        kept.append((np.ascontiguousarray(X[:, ~copies]) if copies.any() else X, titles))
+    features = [titles for _, titles in kept]
+    return NamedViews([X for X, _ in kept], names._replace(features=features)), notes
+
+
+def _label_copies(features: Array, labels: Array) -> Array:
     """Mark the columns that are the labels again, under the same or other whole numbers."""
     _, first, codes = np.unique(labels, return_index=True, return_inverse=True)
     marks = np.zeros(features.shape[1], dtype=bool)

@@ -15,15 +15,18 @@ from .sheets import Sheet, match_sheets, sort_columns, to_sheet
 from .table import Table
 
 
-def gather_views(views: Any, precomputed: bool = False) -> NamedViews:
-    """Return checked matrices with the same sample in each row, and the names that they had."""
+def gather_views(views: Any, precomputed: bool = False, labelled: bool = False) -> NamedViews:
+    """Return checked matrices with the same sample in each row, and the names that they had.
+
+    `labelled` says that the caller has the labels, and will take their copies out.
+    """
     views, names = unpack(views, precomputed)
     tables = as_tables(views, names)
     if not tables:
         return NamedViews(check_views(views), names)
     if not precomputed:
-        sort_columns(list(tables.values()))
-        for table in tables.values():
+        sort_columns(list(tables.values()), warn=not labelled)
+        for table in () if labelled else tables.values():
             check_no_classes(table, ask=False)
     else:
         take_ids(list(tables.values()), None, ask=False)
@@ -108,8 +111,7 @@ def match_views(sheets: Sequence[Sheet], precomputed: bool = False) -> Array | N
 
 def joined(sheets: Sequence[Sheet], names: Names, ids: Array | None) -> NamedViews:
     """Return the features of matched sheets as checked views."""
-    titles = [sheet.titles for sheet in sheets]
-    names = Names(ids, names.views, titles if any(titles) else None)
+    names = Names(ids, names.views, [sheet.titles for sheet in sheets])
     return NamedViews(check_views([sheet.features for sheet in sheets]), names)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array, Matrix
 from ..samples import BY_POSITION, counts_rows, id_keys, match_samples
-from .classes import label_copies, take_labels, take_words, titled_labels
+from .classes import take_labels, take_words, titled_labels
 from .identifiers import take_ids
 from .table import Table
 
@@ -37,41 +37,33 @@ class Sheet:
         self.features = self.features[:, columns]
         self.titles = self.titles and [self.titles[c] for c in columns]
 
-    def drop_copies(self, labels: Array) -> None:
-        """Leave out the features that are the labels again."""
-        copies = label_copies(self.features, labels)
-        if copies.any():
-            names = [(self.titles and self.titles[c]) or "a column" for c in np.flatnonzero(copies)]
-            self.notes += [f"{x} of {self.name} repeats the labels and is not used" for x in names]
-            self.take_columns(np.flatnonzero(~copies))
-
 
 def sort_columns(
     tables: Sequence[Table],
     labels: Any = False,
     ids: Any = None,
     *,
-    ask: bool = True,
+    warn: bool = False,
     label_files: Collection[Table] = (),
 ) -> None:
     """Give the columns their roles; those that stay free are the features.
 
     `labels` names the column of labels. With None it is inferred, and with False the views'
-    likely columns are only set aside. `ids` and `ask` are as in `take_ids`.
+    likely columns are only set aside. `warn` is for callers who will not show the tables' notes.
     """
     unused = []
     for table in tables:
-        inferred = labels is None or table in label_files
-        if not inferred and labels is not False and (named := table.find(labels)) is not None:
-            take_labels(table, named)
+        inferred = (labels is None or table in label_files) and not table.labels
+        if labels is not None and labels is not False and (c := table.find(labels)) is not None:
+            take_labels(table, c)
         for c in titled_labels(table):
             if inferred:
                 take_labels(table, c)
             else:
                 table.free.remove(c)
                 table.notes.append(f"{table.title(c)} is not used")
-                unused += [table.title(c)] * (table.lines is None)
-    take_ids(tables, ids, ask, label_files)
+                unused += [table.title(c)] * warn
+    take_ids(tables, ids, True, label_files)
     for table in tables:
         inferred = (labels is None or table in label_files) and not table.labels
         words = [table.title(c) for c in take_words(table, inferred)]

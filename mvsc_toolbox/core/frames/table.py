@@ -32,6 +32,8 @@ class Table:
     ids : ndarray or None
     labels : dict
         The columns of labels, by their description.
+    prefix : str
+        What comes before a column's title in ``labels=``: for a file of labels, its name.
     """
 
     def __init__(self, name: str, frame: Any, lines: Sequence[int] | None = None) -> None:
@@ -47,6 +49,7 @@ class Table:
         self.ids: Array | None = None
         self.labels: dict[str, Array] = {}
         self.notes: list[str] = []
+        self.prefix = ""
         numbers = frame.copy(deep=False)
         for c in np.flatnonzero(~np.isin(self.kinds, list("biuf"))).tolist():
             cells = pd.Series(self.texts(c), dtype=object)
@@ -68,14 +71,15 @@ class Table:
         """Return a column as text, which is empty where a cell is."""
         return id_texts(self.cells(column))
 
-    def title(self, column: int) -> str:
-        """Name a column for a message."""
+    def title(self, column: int, whole: bool = True) -> str:
+        """Name a column for a message, with the table's name if `whole`."""
         title = f" ({self.titles[column]})" if self.titles[column] else ""
-        return f"column {column + 1}{title} of {self.name}"
+        return f"column {column + 1}{title}" + f" of {self.name}" * whole
 
-    def argument(self, column: int) -> str:
+    def argument(self, column: int, prefix: str = "") -> str:
         """Return what a user passes to name a column."""
-        return repr(self.titles[column] or column + 1)
+        name = self.titles[column] or column + 1
+        return repr(f"{prefix}{name}" if prefix else name)
 
     def find(self, wanted: str | int) -> int | None:
         """Return the column with this title, or else this number (from 1; -1 is the last)."""
@@ -110,12 +114,12 @@ class Table:
             row, column = divmod(int(finite.argmin()), len(columns))
             cell = self.texts(columns[column])[row]
             place = f"line {self.lines[row]}" if self.lines else f"row {self.frame.index[row]}"
-            fault = "the value is missing or NaN"
+            fault = "the value is missing (NaN)"
             if cell.lower() not in MISSING:
                 fault = f"{cell!r} is not a finite number"
                 fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
             raise ValueError(
-                f"In {place}, {self.title(columns[column])}, {fault}. Correct it "
-                f"({np.sum(~finite)} such in all), or remove the sample from every view."
+                f"{self.name}, {place}, {self.title(columns[column], False)}: {fault}. Correct "
+                f"it ({np.sum(~finite)} such in all), or remove the sample from every view."
             )
         return values

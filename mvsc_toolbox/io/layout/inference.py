@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, Matrix, is_sparse
-from ...core.validation import check_matrix
-from ...core.views import Affinities
+from ...core.frames.titles import has_label_name
+from ...core.validation import check_matrix, check_not_triplets
+from ...core.views import Affinities, NamedViews
 from ..dataset import Dataset
 from ..images.reading import natural_key
 from .labels import (
     choose_labels,
     find_labels,
-    has_label_name,
     is_indicator,
     is_label_matrix,
     read_labels,
@@ -66,6 +66,8 @@ def infer_dataset(
     chosen = {name: view.astype(np.float64, copy=False) for name, view in chosen.items()}
     if precomputed and sample_axis is None:
         sample_axis = 0
+    if sample_axis is None and not all(max(view.shape) in lengths for view in chosen.values()):
+        check_not_triplets(chosen)
     axes = find_sample_axes(chosen, lengths, sample_axis)
     rows = {name: view.T if axis else view for (name, view), axis in zip(chosen.items(), axes)}
     n = next(iter(rows.values())).shape[0]
@@ -96,7 +98,7 @@ def infer_dataset(
     return data
 
 
-def as_views(rows: Mapping[str, Matrix], precomputed: bool | None) -> list[Matrix]:
+def as_views(rows: Mapping[str, Matrix], precomputed: bool | None) -> NamedViews:
     """Return checked float64 views, marked as `Affinities` if they are graphs or kernels."""
     views = [check_matrix(view, name) for name, view in rows.items()]
     views = [view if is_sparse(view) else np.ascontiguousarray(view) for view in views]
@@ -107,7 +109,7 @@ def as_views(rows: Mapping[str, Matrix], precomputed: bool | None) -> list[Matri
         raise ValueError(
             f"precomputed=True needs N x N matrices, and these are {[v.shape for v in views]}."
         )
-    return Affinities(views) if precomputed else views
+    return Affinities(views) if precomputed else NamedViews(views)
 
 
 def _label_candidates(

@@ -7,19 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Array, Matrix, to_dense
+from ...core.frames.titles import bare_name, has_label_name
+from ...core.validation import missing_labels
 from .variables import is_matrix, is_numeric
 
-# Structure decides what can be labels. These habits of naming only settle what is left open.
-_LABEL_NAME = re.compile(
-    r"y|gt|gnd|.*truth|(true|class|gt|all|real|data)?(labels?|labs?|lbls?)(true|all|vec|vector)?"
-    r"|y(true|all)|targets?|class(es|ids?)?|category"
-)
+# Structure decides what can be labels. Habits of naming only settle what is left open.
 _OTHER_NAME = re.compile(r"pred|idx|^ind$|index|fold|split|train|test|mask|result|perm|dims?$|size")
-
-
-def has_label_name(name: str) -> bool:
-    """Tell whether `name` is one that people give to true labels."""
-    return _LABEL_NAME.fullmatch(_bare(name)) is not None
 
 
 def find_labels(arrays: Mapping[str, Matrix]) -> dict[str, Array]:
@@ -33,10 +26,10 @@ def find_labels(arrays: Mapping[str, Matrix]) -> dict[str, Array]:
         whole = labels.dtype.kind != "f" or bool(np.all(labels == labels.round()))
         few = count <= len(labels) / 2
         if has_label_name(name):
-            lists_classes = count == len(labels) and _bare(name).endswith("s")
+            lists_classes = count == len(labels) and bare_name(name).endswith("s")
             plausible = (whole or few) and not lists_classes
         else:
-            plausible = whole and few and count > 1 and not _OTHER_NAME.search(_bare(name))
+            plausible = whole and few and count > 1 and not _OTHER_NAME.search(bare_name(name))
         if plausible:
             found[name] = labels
     return found
@@ -60,6 +53,8 @@ def read_labels(array: Any, name: str) -> Array:
     array = np.asarray(to_dense(array))
     if array.dtype == object:
         array = np.array(array.tolist())
+    if array.dtype == object:  # None or pandas' NA
+        array = np.where(missing_labels(array).reshape(array.shape), "", array).astype(str)
     array = array.reshape(array.size, 1) if array.ndim < 2 else array
     if array.ndim == 2 and array.size and (labels := _as_vector(array)) is not None:
         return labels
@@ -82,7 +77,7 @@ def is_label_matrix(name: str, array: Matrix) -> bool:
     """Tell a matrix of labels from a view with such a name, like Y or Lab (the colour space)."""
     if not (is_matrix(array) and has_label_name(name)) or array.dtype.kind == "c":
         return False
-    narrow = min(array.shape) <= 12 and _bare(name) != "y"
+    narrow = min(array.shape) <= 12 and bare_name(name) != "y"
     return is_indicator(array) or (narrow and not np.any(to_dense(array) % 1))
 
 
@@ -109,7 +104,7 @@ def tidy_labels(labels: Array, name: str) -> Array:
         labels = np.char.decode(labels, "utf-8", "backslashreplace")
     if not is_numeric(labels):
         labels = np.char.strip(labels.astype(str))
-    missing = ~np.isfinite(labels) if is_numeric(labels) else labels == ""
+    missing = missing_labels(labels)
     if missing.any():
         raise ValueError(
             f"{name} gives no label for {missing.sum()} of {len(labels)} samples, the first being "
@@ -117,11 +112,6 @@ def tidy_labels(labels: Array, name: str) -> Array:
         )
     whole = labels.dtype.kind == "f" and np.all((labels == labels.round()) & (abs(labels) < 2**53))
     return labels.astype(np.int64) if whole else labels
-
-
-def _bare(name: str) -> str:
-    """Return the letters of the last part of a name: ``data.True_Label{2}`` gives truelabel."""
-    return re.sub(r"[^a-z]", "", re.split(r"[./]", name)[-1].lower())
 
 
 def _as_vector(array: Matrix) -> Array | None:

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
-from .labels import has_label_name, is_indicator
+from ...core.frames.titles import has_label_name
+from .labels import is_indicator
 from .variables import Variables, is_matrix, is_numeric
 
 _SPLIT_WORDS = [("train", "test"), ("train", "val"), ("trn", "tst"), ("tr", "te"), ("tr", "ts")]

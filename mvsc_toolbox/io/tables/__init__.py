@@ -1,1 +1,1 @@
-"""Tables with one row for each sample."""
+"""CSV, TSV, Excel and Parquet files, read into DataFrames by pandas."""

@@ -1,140 +1,179 @@
-"""One CSV or TSV file, as programs and spreadsheets save it."""
+"""Delimited text, as programs and spreadsheets save it. pandas parses the rows of data."""
 
 import csv
+import io
 import re
 from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+from typing import Any
 
-import numpy as np
+from ...core.frames.table import Table
+from ...core.frames.titles import is_id_title, is_label_title
+from .decimals import decimal_mark, is_number, plain_number
+from .header import Row, find_header, find_word_header
 
-from ...core.arrays import Array
-from ..damage import reading
-from ..unpack_limit import check_unpacked
-from .table_header import split_header
-from .written_numbers import MISSING, decimal_mark, is_word, parse_numbers
-
-TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
-_DELIMITERS = "\t;|,"  # the comma is last because it is also a decimal mark
-_FORMATTED = re.compile(r"\W*\d[\d., ]*\W*")  # 12%, (3.5), $4: faulty numbers, not names
 _COMMENT = re.compile(r"sep=.$|[#%]+( |$)")
+_FILLED = re.compile(r"[^\s,;|\"\x1a]")
+_PAIR = re.compile(r"-?\d[\d. \xa0\u202f]*(,\d+)?")  # one number with a decimal comma, or two
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
+_HEAD = 30  # lines in which the data must start
 
 
-@dataclass
-class Table:
-    """The cells of a file.
+def read_delimited(
+    text: str, name: str, decimal: str | None, header: bool | None, delimiter: str | None = None
+) -> Table:
+    """Return the table in `text`, without captions, comments, empty rows and empty columns."""
+    written = text.split("\n")
+    numbers = [i for i, x in enumerate(written, 1) if _FILLED.search(x) and not _COMMENT.match(x)]
+    if not numbers:
+        raise ValueError(f"{name} is empty.")
+    _check_one_matrix(written, numbers, name)
+    lines = [written[i - 1].strip(" \x1a") for i in numbers]
+    half = lines[len(lines) // 2 :]
+    some = half[:: max(1, len(half) // 5)]
+    delimiter = delimiter or _delimiter(lines, some, decimal, name)
+    head, later = (list(_rows(part, delimiter)) for part in (lines[:_HEAD], some))
+    titles, start = find_header(head, later, header)
+    if header is None and start < len(lines) and not any(map(is_number, chain(*later))):
+        titles, start = find_word_header(list(_rows(lines, delimiter)), numbers, titles, start)
+    if start == len(lines):
+        raise ValueError(f"{name} has titles but no samples.")
+    width = Counter(map(len, later)).most_common(1)[0][0]
+    if not titles and numbers[0] > 1:  # np.savetxt writes the titles as a comment
+        titles = next(_rows([_COMMENT.sub("", written[numbers[0] - 2], 1)], delimiter))
+        titles = titles if len(titles) == width else []
+    if len(titles) == width - 1 and all(row[-1] for row in later):  # R gives row names no title
+        titles = ["", *titles]
+    lines, numbers, sample = lines[start:], numbers[start:], head[start:] + later
+    mark = decimal or _mark(lines, sample, titles, delimiter, name)
+    frame = _parse(lines, numbers, sample, max(width, len(titles)), delimiter, mark, name)
+    titles += [""] * frame.shape[1]
+    for c in [c for c, dtype in frame.dtypes.items() if dtype.kind == "O"]:
+        if not is_id_title(titles[c]) and not is_label_title(titles[c]):
+            frame[c] = _plain_numbers(frame[c], mark, name)
+    last = str(frame.iat[-1, 0]).strip()
+    if frame.shape[1] > 1 and _TOTAL.fullmatch(last) and last not in set(frame.iloc[:-1, 0]):
+        raise ValueError(f"{name}, line {numbers[-1]}, is a summary ({last}). Remove it.")
+    frame.columns = [titles[c] for c in frame.columns]
+    return Table(name, frame, numbers[: len(frame)])
 
-    Attributes
-    ----------
-    name : str
-    header : list of str
-        A title for each column; empty strings if the file has none.
-    cells : object array of str
-    lines : list of int
-        The line of the file that each row came from.
-    delimiter : str
-    """
 
-    name: str
-    header: list[str]
-    cells: Array
-    lines: list[int]
-    delimiter: str
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+        yield [cell.strip() for cell in row]
 
-    def title(self, column: int) -> str:
-        """Name a column for a message."""
-        return f"column {column + 1}" + (f" ({self.header[column]})" * bool(self.header[column]))
 
-    def is_text(self, column: int) -> bool:
-        """Tell whether a column holds mostly words, not numbers with a few faults."""
-        filled = [cell for cell in self.cells[:50, column] if cell] or [
-            *filter(None, self.cells[:, column])
-        ]
-        some = filled[:: max(1, len(filled) // 8)]
-        words = [cell for cell in some if is_word(cell) and not _FORMATTED.fullmatch(cell)]
-        return 2 * len(words) > len(some)
-
-    def numbers(self, columns: list[int], decimal: str | None) -> Array:
-        """Return columns as float64, or raise ValueError that names the first bad cell."""
-        cells = self.cells.take(columns, axis=1)
-        written = cells.ravel().tolist()
-        mark = decimal or decimal_mark(written, self.delimiter, self.name)
-        values = parse_numbers(written, mark)
-        if not (finite := np.isfinite(values)).all():
-            row, column = divmod(int(finite.argmin()), len(columns))
-            cell = cells[row, column]
-            fault = f"the value is missing ({cell!r})" if cell.lower() in MISSING else None
+def _delimiter(lines: list[str], some: list[str], decimal: str | None, name: str) -> str:
+    """Return the first delimiter that splits most lines. The comma is also a decimal mark."""
+    commas = decimal != "," or any('"' in line for line in some)
+    for delimiter in "\t;|" + "," * commas:
+        if 2 * sum(len(row) > 1 for row in _rows(some, delimiter)) >= len(some):
+            break
+    else:
+        rows = list(_rows(some, " "))
+        numbers = all(sum(map(is_number, row)) > 1 for row in rows)
+        names = len({line.partition(" ")[0] for line in lines}) == len(lines)
+        delimiter = " " if numbers or (names and min(map(len, rows)) > 1) else "\t"
+    pairs = lines[1:] if delimiter == "," and decimal is None else []
+    if pairs and all(map(_PAIR.fullmatch, pairs)):
+        odd = next((line for line in lines if "," not in line or re.search(r",0\d", line)), None)
+        if odd and ("," not in lines[0] or _PAIR.fullmatch(lines[0])):
             raise ValueError(
-                f"{self.name}, line {self.lines[row]}, {self.title(columns[column])}: "
-                f"{fault or f'{cell!r} is not a finite number with decimal mark {mark!r}'}. "
-                f"Correct it ({np.sum(~finite)} such in all); the methods need complete views."
+                f"{name} has pairs such as {next(x for x in pairs if ',' in x)!r}, and the line "
+                f"{odd!r}. Pass decimal=',' if a pair is one number, or decimal='.' if it is two."
             )
-        return values.reshape(cells.shape)
+    return delimiter
 
 
-def read_table(path: Path, decimal: str | None) -> Table:
-    """Split a file into cells, without its title, comments, empty rows and empty columns."""
-    check_unpacked(20 * path.stat().st_size, path.name)  # each cell becomes a Python string
-    text = path.read_text(encoding="utf-8-sig", errors="backslashreplace")
-    if "\0" in text:
-        raise ValueError(f"{path.name} is not UTF-8 text. Save it as 'CSV UTF-8'.")
-    written = text.rstrip("\x1a").split("\n")
-    lines = ["" if _COMMENT.match(line) else line for line in written]
-    delimiter = _delimiter(lines, decimal)
-    if delimiter == " ":
-        lines = [line.strip() for line in lines]
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    with reading(path):
-        rows = [(reader.line_num, list(map(str.strip, cells))) for cells in reader]
-    rows = [row for row in rows if any(row[1])]
-    if not rows:
-        raise ValueError(f"{path.name} is empty.")
-    header, rows = split_header(rows)
-    width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
-    for line, cells in rows:
-        if len(cells) != width:
-            if any(cells[width:]) or any(any(other[len(cells) :]) for _, other in rows):
-                raise ValueError(
-                    f"{path.name}, line {line}, has {len(cells)} cell(s) where most lines have "
-                    f"{width}. Complete or remove it: {delimiter.join(cells)[:40]!r}."
-                )
-            cells[:] = (cells + [""] * width)[:width]
-    if not header and rows[0][0] > 1:  # np.savetxt writes the titles as a comment
-        titles = _COMMENT.sub("", written[rows[0][0] - 2], count=1).split(
-            delimiter.strip(" ") or None
+def _mark(lines: list[str], sample: list[Row], titles: Row, delimiter: str, name: str) -> str:
+    marked = [line for line in lines if "." in line or "," in line]
+    if delimiter in ", " and not any(
+        "," in line and (delimiter == " " or '"' in line) for line in marked
+    ):
+        return "."
+    codes = {c for c, title in enumerate(titles) if is_id_title(title) or is_label_title(title)}
+    whole = [{c for c, x in enumerate(row) if x.lstrip("-").isdigit()} - codes for row in sample]
+    counted = {0} if all(0 in columns for columns in whole) else set()  # identifiers, most likely
+    cells = chain.from_iterable(_rows(marked, delimiter))
+    return decimal_mark(cells, any(columns - counted for columns in whole), name)
+
+
+def _parse(
+    lines: list[str],
+    numbers: list[int],
+    sample: list[Row],
+    width: int,
+    sep: str,
+    mark: str,
+    name: str,
+) -> Any:
+    """Return the filled columns, under their positions."""
+    import pandas as pd
+
+    def too_long(row: int) -> ValueError:
+        return ValueError(
+            f"{name}, line {numbers[row]}, has more than the {width} cell(s) of most lines. "
+            f"Correct it or, if the comma is a decimal mark, pass decimal=','."
         )
-        header = [title.strip() for title in titles] if len(titles) == width else []
-    if (len(header), width, delimiter, decimal) == (1, 2, ",", None) and all(
-        cells[1].isdigit() for _, cells in rows
+
+    # Identifiers such as 007 stay text. The first column is where they usually are.
+    padded = {c for row in sample for c, x in enumerate(row) if x[:1] == "0" and x[1:2].isdigit()}
+    try:
+        frame = pd.read_csv(
+            io.BytesIO("\n".join(lines).encode()),
+            sep=sep,
+            names=range(max(width, *map(len, sample))),
+            dtype=dict.fromkeys({0, *padded}, object),
+            decimal=mark,
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=[""],
+            low_memory=False,
+        )
+    except pd.errors.ParserError as error:
+        if place := re.search(r"fields in line (\d+)", str(error)):
+            raise too_long(int(place[1]) - 1) from None
+        raise ValueError(f"{name} has a quotation mark that is never closed. Remove it.") from None
+    filled = frame.notna().to_numpy()
+    if filled[:, width:].any():
+        raise too_long(filled[:, width:].any(axis=1).argmax())
+    return frame.loc[:, filled.any(axis=0)]
+
+
+def _plain_numbers(column: Any, mark: str, name: str) -> Any:
+    """Rewrite the numbers that pandas left as text, if most of the column is numbers."""
+    cells = [cell.strip() for cell in column.fillna("").astype(str).tolist()]
+    if 2 * sum(map(is_number, cells[:100])) <= sum(map(bool, cells[:100])):
+        return column
+    plain = [plain_number(cell, mark) for cell in cells]
+    for cell in (cell for cell, number in zip(cells, plain) if not number and is_number(cell)):
+        raise ValueError(
+            f"{name} has {cell!r} among numbers with the decimal mark {mark!r}. Write them all in "
+            "one way, or set the mark with decimal=."
+        )
+    if {cell.lower() for cell in cells} <= {"true", "false"}:
+        return [number == "1" for number in plain]
+    return [number or cell for number, cell in zip(plain, cells)]
+
+
+def _check_one_matrix(written: list[str], numbers: list[int], name: str) -> None:
+    """Raise ValueError for Octave's text format, or other matrices under a comment each."""
+    comments = [line for line in written if line.startswith(("#", "%"))]
+    kinds = [line for line in comments if re.match(r"# (type|ndims): ", line)]
+    if any(line.startswith("# name: ") for line in comments) and kinds not in (
+        [],
+        ["# type: matrix"],
     ):
         raise ValueError(
-            f"{path.name} has one title above pairs such as {','.join(rows[0][1])!r}. Pass "
-            "decimal=',' if each pair is one number, or decimal='.' if it is two."
+            f"{name} is in Octave's text format, and holds more than one plain matrix. In Octave, "
+            "use save -v7 to write a MAT-file."
         )
-    grid = np.array([cells for _, cells in rows], dtype=object)
-    if len(header) == width - 1 and any(grid[:, -1]):  # R gives row names no title
-        header = ["", *header]
-    header = (header + [""] * width)[:width]
-    kept = [column for column in range(width) if any(grid[:, column])]
-    if len(kept) > 1 and _TOTAL.fullmatch(last := grid[-1, kept[0]]) and last not in grid[:-1]:
-        raise ValueError(f"{path.name}, line {rows[-1][0]}, is a summary ({last}). Remove it.")
-    grid = grid if len(kept) == width else grid.take(kept, axis=1)
-    numbers = [line for line, _ in rows]
-    return Table(path.name, [header[c] for c in kept], grid, numbers, delimiter)
-
-
-def _delimiter(lines: list[str], decimal: str | None) -> str:
-    """Return the first delimiter that most lines have outside quotes; else blanks, if numbers."""
-    filled = [line for line in lines if line.strip()]
-    some = [re.sub(r'"[^"]*"', "0", line) for line in filled[:: max(1, len(filled) // 50)]]
-    for delimiter in _DELIMITERS:
-        if 2 * sum(delimiter in line for line in some) > len(some):
-            # One column with decimal commas: a whole number among them has none.
-            single = all(re.fullmatch(r"-?\d+(,\d+)?|[^,]*", line.strip()) for line in some)
-            whole = any(re.fullmatch(r"-?\d+", line.strip()) for line in some)
-            leading_zero = any(re.search(r",0\d", line) for line in some)
-            commas = decimal == "," if decimal else whole or leading_zero
-            return ";" if delimiter == "," and single and commas else delimiter
-    spaced = sum(sum(not is_word(cell) for cell in line.split()) > 1 for line in some)
-    return " " if 2 * spaced > len(some) else "\t"
+    gaps = enumerate(pairwise([0, *numbers]))
+    starts = [i for i, (a, b) in gaps if b - a > 1 and any(map(_COMMENT.match, written[a : b - 1]))]
+    sizes = {b - a for a, b in pairwise([*starts, len(numbers)])}
+    if len(starts) > 1 and starts[0] == 0 and len(sizes) == 1 and sizes != {1}:
+        raise ValueError(
+            f"{name} has {len(starts)} blocks of {sizes.pop()} rows, each under a comment. If they "
+            "are views, save each in its own file. If they are one table, remove the comments."
+        )

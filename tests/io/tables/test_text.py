@@ -53,6 +53,9 @@ FORMS = {
     "two identifiers": "id,name,a,b,c\n" + rows(range(6), "pqrstu", LINES),
     "index saved twice": ",Unnamed: 0,a,b,c\n" + rows(range(6), range(6), LINES),
     "measurement titled index": "index,b,c\n" + CLEAN,
+    "blanks between thousands": GERMAN.replace("1200", "1\u202f200").replace("-", "−"),
+    "details of the export": "Exported,2024\nRows,6\n\nid,a,b,c\n" + rows("pqrstu", LINES),
+    "Octave's text": "# name: X\n# type: matrix\n# rows: 6\n " + CLEAN.replace(",", " ") + "\n\n",
     "numbers as titles": "name,400,410,420\n" + rows("pqrstu", LINES),
 }
 
@@ -107,9 +110,7 @@ def test_label_column(file, text, labels):
         "Animals\n\nspecies\n" + rows(WORDS),
         ",".join(map(str, Y)),
         "id,class\n" + rows(range(6), WORDS),
-        "name,species\n" + rows("pqrstu", WORDS),
         ",0\n" + rows(range(6), Y),
-        "".join(f"img{i}.jpg {word}\n" for i, word in enumerate(WORDS)),
         "cat fox cat fox fox cat",
         rows(1 - np.array(Y), Y),
     ],
@@ -120,6 +121,36 @@ def test_label_file(file, text, tmp_path):
         assert data.labels.tolist() == Y
         assert data.sample_axes == [0, 1]
         np.testing.assert_array_equal(data.views, [X, X])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        rows("utsrqp", WORDS[::-1]),
+        "sample,subtype\n" + rows("utsrqp", WORDS[::-1]),
+        "Clinic\n样本;亚型\n" + rows("utsrqp", WORDS[::-1]).replace(",", ";"),
+        "subtype,sample\n" + rows(WORDS[::-1], "utsrqp"),
+        "sample,grade\n" + rows("utsrqp", Y[::-1]),
+        "sample,age,subtype\n" + rows("utsrqp", [31, "", 45, 45, 60, 2], WORDS[::-1]),
+        "".join(f"{name} {word[-3:]}\n" for name, word in zip("utsrqp", WORDS[::-1])),
+    ],
+)
+def test_label_file_with_identifiers(file, text):
+    labels = file(text, "clinic.csv")
+    assert mv.load(file(rows("pqrstu", LINES)), labels=labels).labels.tolist() == Y
+    with pytest.raises(ValueError, match=r"cannot be matched.*ids=False"):
+        mv.load(file(CLEAN), labels=labels)
+    assert mv.load(file(CLEAN), labels=labels, ids=False).labels.tolist() == Y[::-1]
+
+
+@pytest.mark.parametrize("other", ["mfmmff", [3, 1, 2, 2, 1, 3]])
+def test_column_of_a_label_file(file, other):
+    view = file(rows("pqrstu", LINES))
+    subtypes = WORDS if isinstance(other, str) else Y
+    labels = file("sample,other,subtype\n" + rows("pqrstu", other, subtypes), "clinic.csv")
+    with pytest.raises(ValueError, match=r"labels='clinic\.csv:subtype'"):
+        mv.load(view, labels=labels)
+    assert mv.load(view, labels=f"{labels}:subtype").labels.tolist() == Y
 
 
 def test_rows_are_matched_by_identifier(file):
@@ -148,10 +179,27 @@ def test_rows_that_count_are_not_a_header(file):
 
 
 def test_one_column_with_decimal_commas(file):
-    assert mv.load(file("1,5\n2\n3,25\n")).views[0].tolist() == [[1.5], [2], [3.25]]
+    for text in ("1,5\n2\n3,25\n", "mass\n1,5\n2,0\n3,25\n", "1,50\n2,00\n3,25\n"):
+        with pytest.raises(ValueError, match="decimal="):
+            mv.load(file(text))
+        assert mv.load(file(text), decimal=",").views[0].tolist() == [[1.5], [2], [3.25]]
+    pairs = file("1,01\n2,02\n")
     with pytest.raises(ValueError, match="decimal="):
-        mv.load(file("mass\n1,5\n3,25\n"))
-    assert mv.load(file("mass\n1,5\n3,25\n"), decimal=",").views[0].tolist() == [[1.5], [3.25]]
+        mv.load(pairs)
+    assert mv.load(pairs, decimal=".").views[0].tolist() == [[1, 1], [2, 2]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "gbk"])
+def test_stated_encoding(file, encoding):
+    path = file(("名\ta\tb\tc\n" + rows("甲乙丙丁戊己", LINES).replace(",", "\t")).encode(encoding))
+    data = mv.load(path, encoding=encoding)
+    np.testing.assert_array_equal(data.views[0], X)
+    assert data.sample_names == list("甲乙丙丁戊己")
+
+
+def test_header_argument(file):
+    np.testing.assert_array_equal(mv.load(file("7,2,5\n" + CLEAN), header=True).views[0], X)
+    assert mv.load(file("0,1,2\n" + CLEAN), header=False).n_samples == 7
 
 
 def test_a_view_that_lacks_a_row_is_not_transposed(file):
@@ -177,18 +225,26 @@ def test_mark_that_could_be_either(file):
     ("text", "message"),
     [
         ("", "is empty"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
+        (CLEAN.encode("utf-16"), "not UTF-8.*encoding='utf-16'"),
         (CLEAN.replace("1.75", ""), "line 2, column 1: the value is missing"),
         (CLEAN.replace("0.5,", "#DIV/0!,", 1), "line 1, column 1: '#DIV/0!'"),
         ("nan,nan,nan\n" + CLEAN, "line 1, column 1: the value is missing"),
-        (CLEAN + "1,2\n", "line 7, has 2 cell"),
+        (CLEAN + "1,2\n", "line 7, column 3: the value is missing"),
+        (CLEAN + "1,2,3,4\n", "line 7, has more than the 3"),
+        (CLEAN * 20 + "1,2,3,4\n" + CLEAN * 40, "line 121, has more than the 3"),
+        ("a,b,c\n1.5,,\n" + CLEAN, "line 2, column 2 .b.: the value is missing"),
+        ("id,a,b,c\no,,,\n" + rows("pqrstu", LINES), "line 2, column 2 .a.: the value is missing"),
+        (GERMAN.replace("2,5", "2.5"), "'2.5' among numbers with the decimal mark ','"),
+        (CLEAN + '"1,2,3\n', "quotation mark"),
+        ("# first\n" + CLEAN + "# second\n" + CLEAN, "2 blocks of 6 rows"),
+        ("# name: S\n# type: sparse matrix\n" + CLEAN, "Octave"),
         (rows(LINES, [f"{i}%" for i in range(6)]), "'0%' is not a finite number"),
         (rows("pqrstu", LINES) + "Total,1,2,3\n", "line 7, is a summary"),
         (rows(LINES, ["Cat", *WORDS[1:]]), "both 'Cat' and 'cat'"),
         (rows(LINES, ["", *WORDS[1:]]), "no label for 1 of 6"),
         (rows(LINES, ["?", *WORDS[1:]]), "no label for 1 of 6"),
         (GERMAN.replace("\n", ";01.02.2024\n"), "column 4: '01.02.2024'"),
-        (rows(WORDS, LINES, WORDS[::-1]), "words in column 1, column 5"),
+        (rows(WORDS, LINES, WORDS[::-1]), "labels=1 or labels=5"),
     ],
 )
 def test_message_names_the_cause(file, text, message):
@@ -211,8 +267,8 @@ def test_first_column_that_counts_is_not_a_feature(file):
 
 def test_true_and_false_are_features_unless_titled_as_labels(file):
     flags = ["TRUE" if y else "FALSE" for y in Y]
-    data = mv.load(file("a,b,c,smokes,class\n" + rows(LINES, flags, flags)))
-    np.testing.assert_array_equal(data.views[0], np.column_stack([X, Y]))
+    data = mv.load(file("a,b,c,smokes,class\n" + rows(LINES, sorted(flags), flags)))
+    np.testing.assert_array_equal(data.views[0], np.column_stack([X, sorted(Y)]))
     assert data.classes.tolist() == ["FALSE", "TRUE"]
 
 
@@ -230,10 +286,10 @@ def test_empty_rows_that_could_be_missing_samples(file):
 
 
 def test_description_names_columns_that_could_be_the_classes(file):
-    assert (
-        "column 4 of view.csv is not used" in mv.load(file(rows(LINES, WORDS)), labels=Y).describe()
-    )
-    assert "pass labels=2" in mv.load(file("a,group\n" + rows([9, 4, 7, 2, 5, 3], Y))).describe()
+    with pytest.warns(UserWarning, match="column 4"):
+        data = mv.load(file(rows(LINES, WORDS)), labels=Y)
+    assert "column 4 of view.csv is not used" in data.describe()
+    assert "pass labels=4" in mv.load(file(rows(LINES, Y))).describe()
 
 
 def test_other_file_names(file, tmp_path):

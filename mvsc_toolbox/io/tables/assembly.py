@@ -1,0 +1,181 @@
+"""A data set from one table per view, and perhaps one of labels."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...core.frames.classes import check_no_classes, take_labels
+from ...core.frames.sheets import Sheet, match_sheets, sort_columns, to_sheet
+from ...core.frames.table import Table
+from ...core.samples import id_keys, id_texts, overlap
+from ...core.validation import check_not_triplets
+from ...core.views import Names
+from ..dataset import Dataset
+from ..layout.inference import as_views
+from ..layout.labels import choose_labels, is_label_matrix, read_labels
+from ..layout.orientation import are_graphs, find_sample_axes
+
+
+def load_tables(
+    tables: Sequence[Table], labels: Any, ids: Any, sample_axis: Any, precomputed: bool | None
+) -> Dataset:
+    """Build the data set. The arguments are those of `load`; `labels` may be a Table."""
+    label_file = labels if isinstance(labels, Table) else None
+    column = labels if isinstance(labels, str | int | None) else False
+    given = None if label_file or column is labels else read_labels(labels, "labels")
+    if sample_axis is None and column in (None, False):
+        counts = [len(source) for source in (label_file, given) if source is not None]
+        if len(tables[0]) not in counts:
+            check_not_triplets({table.name: table.values for table in tables})
+    everything = [*tables, label_file] if label_file else list(tables)
+    sort_columns(everything, column, ids, label_files=everything[len(tables) :])
+    if column is not None and column is not False and not any(t.labels for t in tables):
+        raise ValueError(
+            f"labels={labels!r} is neither a file nor a column. Pass a label file, a column's "
+            "title, or its number (from 1; -1 is the last)."
+        )
+    if labels is None and not precomputed and not any(table.labels for table in tables):
+        for table in tables:
+            check_no_classes(table, ask=sample_axis is None or not np.any(sample_axis))
+    sheets = [*map(to_sheet, tables), *([label_sheet(label_file)] if label_file else [])]
+    views = [sheet for sheet in sheets if sheet.features is not None]
+    if not views:
+        raise ValueError(f"There is no column of numbers in {', '.join(s.name for s in sheets)}.")
+
+    lengths = {len(vector) for vector in _labels_of(sheets).values()}
+    lengths = lengths if given is None else {len(given)}
+    if not lengths & {len(table) for table in tables}:
+        _check_gaps(tables)
+    axes = _sample_axes(views, lengths, sample_axis)
+    for sheet in (sheet for sheet, axis in zip(views, axes) if axis):
+        sheet.transpose()
+    graphs = precomputed is not False and all(map(_is_graph, views))
+    sample_ids = match_sheets(sheets, bool(precomputed) or graphs)
+    matrices = as_views({sheet.name: sheet.features for sheet in views}, precomputed)
+    names = Names(sample_ids, [sheet.name for sheet in views], [sheet.titles for sheet in views])
+    data = Dataset(type(matrices)(matrices, names), sample_axes=axes)
+    data.notes = [note for table in tables for note in _line_notes(table)]
+    data.notes += [note for sheet in sheets for note in sheet.notes]
+    if given is not None:
+        return data.with_labels(labels, "given")
+    found = _labels_of(sheets)
+    for name in (name for name in found if len(found[name]) != data.n_samples):
+        raise ValueError(
+            f"{name} has {len(found[name])} labels but the views have {data.n_samples} samples. "
+            "Give one label per sample, under a title such as 'label' (not the 0 that pandas "
+            "writes), with no notes below. If a view's titles are numbers, pass header=True."
+        )
+    chosen = choose_labels(found)
+    return data if chosen is None else data.with_labels(found[chosen], chosen)
+
+
+def holds_labels(table: Table, name: str) -> bool:
+    """Tell a file of labels from a view that is named like one."""
+    numbers = np.delete(table.values, list(table.words), axis=1)
+    if min(numbers.shape) < 2:
+        return True
+    return is_label_matrix(name, numbers) or (numbers.shape[1] == 2 and not np.any(numbers % 1))
+
+
+def as_label_table(table: Table, column: str | None) -> Table:
+    """Prepare a file of labels for `sort_columns`, taking the `column` if the user names one."""
+    if len(table) == 1 and not any(table.titles):  # all the labels on one line
+        table = Table(
+            table.name,
+            table.frame.T.reset_index(drop=True).set_axis([""], axis=1),
+            [1] * table.frame.size,
+        )
+    table.prefix = f"{table.name}:"
+    if column is not None:
+        if (found := table.find(column)) is None:
+            raise ValueError(f"{table.name} has no column {column!r}. It has {table.titles}.")
+        take_labels(table, found)
+    elif len(table.titles) == 1 or (table.words == {0, 1} == set(table.free) and _repeats(table)):
+        take_labels(table, table.free[-1])
+    return table
+
+
+def label_sheet(table: Table) -> Sheet:
+    """Return the labels of a file whose columns are sorted: one column, or a one-hot matrix."""
+    if len(table.free) == 1 and not table.labels:
+        take_labels(table, table.free[0])
+    if name := choose_labels(table.labels):
+        labels = table.labels[name]
+    elif table.free and np.isin(table.values[:, table.free], (-1, 0, 1)).all():
+        labels = read_labels(table.values[:, table.free], table.name)
+    else:
+        raise ValueError(
+            f"Cannot tell which column of {table.name} holds the labels. Name it, as in "
+            f"labels={table.argument(len(table.titles) - 1, table.prefix)}."
+        )
+    return Sheet(table.name, ids=table.ids, labels={table.name: labels})
+
+
+def _repeats(table: Table) -> bool:
+    """Tell whether the second column has fewer distinct values than the first."""
+    return len(set(table.texts(1))) < len(set(table.texts(0)))
+
+
+def _labels_of(sheets: Sequence[Sheet]) -> Mapping[str, Any]:
+    return {name: vector for sheet in sheets for name, vector in sheet.labels.items()}
+
+
+def _is_graph(sheet: Sheet) -> bool:
+    if sheet.ids is not None and sheet.titles and len(sheet.titles) == len(sheet.ids):
+        return set(id_keys(np.array(sheet.titles))) == set(id_keys(sheet.ids)) or are_graphs(
+            [sheet.features]
+        )
+    return are_graphs([sheet.features])
+
+
+def _sample_axes(views: list[Sheet], lengths: set[int], sample_axis: Any) -> list[int]:
+    """Samples are rows, unless the number of labels says columns."""
+    matrices = {sheet.name: sheet.features for sheet in views}
+    heights, widths = (set(sizes) for sizes in zip(*(X.shape for X in matrices.values())))
+    ids = [sheet.ids for sheet in views if sheet.ids is not None]
+    shared = len(ids) == len(views) > 1 and all(overlap(ids[0], other) for other in ids[1:])
+    if sample_axis is not None:
+        return (
+            [0] * len(views)
+            if shared and not np.any(sample_axis)
+            else find_sample_axes(matrices, lengths, sample_axis)
+        )
+    in_rows = len(heights) == 1 and heights & lengths
+    if not in_rows and all(lengths & set(X.shape) for X in matrices.values()):
+        return find_sample_axes(matrices, lengths)
+    if len(heights) > 1 and not shared:
+        raise ValueError(
+            "The tables differ in their number of rows: "
+            f"{', '.join(f'{len(X)} in {name}' for name, X in matrices.items())}. Every view needs "
+            "every sample, and empty rows are skipped. If the samples are the columns, pass "
+            "sample_axis=1. If a first row is misread, pass header=True or header=False."
+        )
+    if len(ids) > 1 and len(widths) == 1 and not overlap(*ids[:2]):
+        raise ValueError(
+            f"The rows of the tables have different names, such as {id_texts(ids[0])[0]!r} and "
+            f"{id_texts(ids[1])[0]!r}. If the samples are the columns, pass sample_axis=1. To pair "
+            "the rows by position, pass ids=False."
+        )
+    return [0] * len(views)
+
+
+def _line_notes(table: Table) -> list[str]:
+    lines, notes = table.lines or [1], []
+    if lines[0] > 1:
+        notes.append(f"the data of {table.name} start at line {lines[0]}")
+    if skipped := lines[-1] - lines[0] + 1 - len(lines):
+        notes.append(f"{skipped} line(s) without data among the rows of {table.name}")
+    return notes
+
+
+def _check_gaps(tables: Sequence[Table]) -> None:
+    """Raise ValueError if empty rows could be samples that each view lacks in other places."""
+    rows = {t.name: tuple(np.subtract(t.lines, t.lines[0])) for t in tables if t.lines}
+    same_length = len({(len(offsets), offsets[-1]) for offsets in rows.values()}) == 1
+    if same_length and len(set(rows.values())) > 1 and any(t.ids is None for t in tables):
+        raise ValueError(
+            f"{' and '.join(rows)} have empty rows in different places. If those are missing "
+            "samples, these are incomplete views: keep the complete samples. If not, remove the "
+            "empty rows."
+        )
