@@ -174,3 +174,4 @@ from .parity import (
     save_recorder as save_recorder,
 )
 from .pipeline import cluster as cluster
+from .scanning.folder import scan as scan
