@@ -19,7 +19,7 @@ COPIES = {
         "entropy": "its first line starts with function [nmi clust_ent] =",
     },
     "myNMIACCwithmean": {
-        "max": "it has one output, the largest of each score",
+        "max": "it has one output, the largest of each score, chosen with the true labels",
         "mean": "it has two outputs, the means and the deviations",
     },
     "myNMIACC": {

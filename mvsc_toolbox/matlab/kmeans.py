@@ -101,6 +101,14 @@ def kmeans(
     return labels + 1, C + points.origin, sumd, D
 
 
+def single_starts(X: Array, k: int, stream: Stream, runs: int) -> list[Array]:
+    """Return the labels of `runs` calls of ``kmeans(X, k, 'EmptyAction', 'drop')``, and no more."""
+    points = _Points(X, "sqeuclidean")
+    with single_thread():
+        starts = (points.random_start("plus", k, stream) for _ in range(runs))
+        return [lloyd(points.geometry, start, 100, refill=False).labels + 1 for start in starts]
+
+
 class _Points:
     """The rows of X as the chosen distance sees them."""
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.validation import check_integer, check_labels
 from ..metrics import contingency, entropies, pair_counts, table_scores
-from .original import single_start_labels
+from .kmeans import single_starts
 from .stream import stream_for
 
 # The order in which those functions return them.
@@ -49,12 +49,9 @@ class KMeansScorer:
         self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES
     ) -> tuple[Array, Array]:
         """Return the named `matlab_scores`, and the labels from 1, with one row per run."""
-        rows, labelings = [], []
-        for _ in range(runs):
-            labels = single_start_labels(points, self.n_clusters, self.stream)
-            scores = matlab_scores(contingency(self.truth, labels))
-            rows.append([scores[name] for name in names])
-            labelings.append(labels)
+        labelings = single_starts(points, self.n_clusters, self.stream, runs)
+        scores = (matlab_scores(contingency(self.truth, labels)) for labels in labelings)
+        rows = [[run[name] for name in names] for run in scores]
         return np.array(rows), np.array(labelings)
 
     def means(self, points: Array, runs: int, names: tuple[str, ...] = SCORE_NAMES) -> list[float]:

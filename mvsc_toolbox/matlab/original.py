@@ -13,7 +13,7 @@ from ..core.solution import Solution
 from ..core.validation import check_labels, check_views
 from ..metrics import evaluate
 from ..pipeline import prepare
-from .kmeans import kmeans
+from .kmeans import kmeans, single_starts
 from .stream import stream_for
 
 FourScores = tuple[float, float, float, float]
@@ -29,7 +29,7 @@ def spectral_labels(
 
 def single_start_labels(embedding: Array, c: int, random_state: Any) -> Array:
     """Return labels from 1 by the call of `kmeans` that Kumar's functions repeat and average."""
-    return kmeans(embedding, c, EmptyAction="drop", random_state=random_state)[0]
+    return single_starts(embedding, c, stream_for(random_state), 1)[0]
 
 
 def run_original(

@@ -1,6 +1,5 @@
 """`myNMIACCwithmean` and `myNMIACC`: the scores of many k-means runs on one embedding."""
 
-import warnings
 from typing import Any
 
 import numpy as np
@@ -48,15 +47,7 @@ def myNMIACCwithmean(
     ndarray, or two
         [ACC, NMI, purity, F, precision, recall, AR, entropy of the clusters].
     """
-    if copy is None:
-        copy = "max"
-        warnings.warn(
-            'Two functions are called myNMIACCwithmean, and this is copy="max": one output, the '
-            'largest of each score, chosen with the true labels. copy="mean" has two outputs, the '
-            "means and the deviations. Pass copy= to say which one your script has.",
-            stacklevel=2,
-        )
-    largest = check_copy("myNMIACCwithmean", copy) == "max"
+    largest = check_copy("myNMIACCwithmean", copy, usual="max") == "max"
     replicates = (1 if largest else 3) if replicates is None else replicates
     runs = _restarts(litekmeans, U, Y, numclass, 50, replicates, random_state)
     table = np.array([Clustering8Measure(Y, labels, order="ACCfirst") for labels in runs])

@@ -100,9 +100,12 @@ class _ArrayGeometry(Geometry):
         """Return the clusters' means in each view."""
         from scipy.sparse import csc_array
 
-        shares, n = 1 / np.asarray(sizes)[labels], len(labels)
-        members = csc_array((shares, labels, np.arange(n + 1)), shape=(len(sizes), n)).tocsr()
-        return [members.astype(np.result_type(X.dtype, np.float32)) @ X for X in self.views]
+        shares, n, means = 1 / np.asarray(sizes)[labels], len(labels), []
+        for X in self.views:
+            parts = shares.astype(np.result_type(X.dtype, np.float32)), labels, np.arange(n + 1)
+            members = csc_array(parts, shape=(len(sizes), n))
+            means.append((members.tocsr() if is_sparse(X) else members) @ X)
+        return means
 
 
 class Spherical(_ArrayGeometry):

@@ -48,7 +48,7 @@ class Record:
             )
         self.entries: dict[str, list[Entry]] = {}
         passes: Counter[tuple[str, str]] = Counter()
-        for call, line in enumerate(index.read_text("utf-8", "replace").splitlines(), 1):
+        for call, line in enumerate(index.read_text("utf-8-sig", "replace").splitlines(), 1):
             names, _, place = line.partition("\t")
             for name in names.split():
                 passes[name, place] += 1

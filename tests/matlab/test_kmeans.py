@@ -163,6 +163,36 @@ def test_methods_use_as_many_uniforms_as_their_scripts(name, arguments, draws):
     assert mv.rand() == following
 
 
+def test_kumars_runs_are_single_calls_of_kmeans():
+    S = mv.constructKernel(VIEWS[0], [], {"t": 2})
+    V, *_, C = mv.baseline_spectral_onRW(S, 4, TRUTH, 1, random_state=0)
+    assert np.array_equal(C, [mv.kmeans(mv.NormalizeFea(V), 4)[0] for _ in range(10)])
+
+
+def test_gbs_takes_its_width_from_3000_samples(monkeypatch):
+    X, seen = np.random.default_rng(0).random((2, 3001)), {}
+
+    def stop(*_, **options):
+        seen.update(options)
+        raise InterruptedError
+
+    monkeypatch.setattr("mvsc_toolbox.matlab.component_methods.solve_original", stop)
+    with pytest.raises(InterruptedError):
+        mv.GBS([X], 2, 2, 3, 1, 0)
+    chosen = X.T[mv.randsample(3001, 3000, random_state=0) - 1]
+    assert seen["sigma"] == pytest.approx([cdist(chosen, chosen).mean()], rel=1e-9)
+
+
+def test_the_width_of_gbs_can_be_given():
+    options = {"metric": "gaussian", "variant": "original", "norm_data": False}
+    means = [cdist(X, X).mean() for X in VIEWS]
+    default, same, other = (
+        mv.cluster(VIEWS, 3, "gbs", sigma=sigma, **options).variables["S"][1]
+        for sigma in (None, means, 1.0)
+    )
+    assert relative_error(same, default) < 1e-7 < 0.1 < relative_error(other, default)
+
+
 def test_UOMvSC_and_lmv_restart_the_stream():
     mv.rng(4)
     following = mv.rand(1, 61)[0, -1]
