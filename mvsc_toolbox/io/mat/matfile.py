@@ -10,7 +10,7 @@ from ...core.arrays import Array, is_sparse
 from ...core.validation import check_choice
 from ..atomic import PathLike
 from ..unpack_limit import check_unpacked
-from .backends import _matio as _matio, read_variables, write_variables
+from .backends import read_variables, write_variables
 
 V7_MAX_BYTES = 2**31 - 2**20  # MATLAB's limit on one variable, less room for its headers
 

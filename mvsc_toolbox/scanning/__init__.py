@@ -1,0 +1,1 @@
+"""Read MATLAB code without running it, and tell what a port of it needs."""
