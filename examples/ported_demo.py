@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import numpy as np
-from scipy.io import loadmat
 
 import mvsc_toolbox as mv
 
 # load digits.mat
-data = loadmat(Path(__file__).parents[1] / "data" / "digits.mat")
-X, gt = data["X"].ravel(), data["y"]
+data = mv.loadmat(Path(__file__).parents[1] / "data" / "digits.mat")
+X, gt = data["X"], data["y"]
 # c = length(unique(gt));
 c = len(np.unique(gt))
 # for v = 1:length(X), X{v} = NormalizeData(X{v}'); end
