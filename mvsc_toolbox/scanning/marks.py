@@ -183,7 +183,7 @@ def _with_mean(f: Routine) -> Verdict:
     replicates = option(f, "replicates") or 1.0
     if "Clustering8Measure" not in f.calls or not replicates.is_integer():
         return unknown("its scores or its number of replicates could not be told")
-    changed = {"replicates": int(replicates)} if replicates != usual else {}
+    changed: dict[str, Any] = {"replicates": int(replicates)} if replicates != usual else {}
     return _restarts(f, 50, "litekmeans") or ours(copy=copy, **changed)
 
 

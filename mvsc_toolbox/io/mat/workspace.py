@@ -68,7 +68,7 @@ def loadmat(path: PathLike, *names: str) -> dict[str, Any]:
     path = mat_path(path)
     variables = read_variables(path, list(names) or None, exact_classes=True)
     if missing := [name for name in names if name not in variables]:
-        held = ", ".join(name for name in _matio().whosmat(str(path)) if name)
+        held = ", ".join(read_variables(path))
         raise ValueError(f"{path.name} has no variable {missing[0]!r}. It holds: {held}.")
     return {name: _loaded(value, path.name) for name, value in variables.items()}
 
