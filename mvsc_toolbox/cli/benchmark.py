@@ -8,6 +8,10 @@ from typing import Any
 from .settings import parse_setting
 
 _OUT = "mvsc-results"
+FIGURES_HELP = (
+    "by default comparison, sensitivity and views; the others are sensitivity-3d, convergence, "
+    "affinity, embedding and all"
+)
 
 
 def add_parser(subparsers: Any) -> None:
@@ -32,6 +36,7 @@ def add_parser(subparsers: Any) -> None:
         help="a parameter's value or grid, or an option such as spc.views=best; may be repeated",
     )
     add("--repeats", type=int, help="seeds for each point of a grid (default: 10)")
+    add("--subsample", type=float, metavar="SHARE", help="repeat on random parts, such as 0.8")
     add("--seed", type=int, dest="random_state", metavar="SEED", help="the first seed (default: 0)")
     add(
         "--select",
@@ -46,9 +51,16 @@ def add_parser(subparsers: Any) -> None:
         help="also run each method's original variant on the file's order and on shuffled orders",
     )
     add("--shuffles", type=int, help="shuffled orders for an original variant (default: 3)")
-    add("--figures", action="store_true", default=None, help="also draw the figures")
     add("--out", help=f"folder for the fits, tables and figures (default: {_OUT})")
     add_worker_flags(parser)
+    add = parser.add_argument_group("tables and figures").add_argument
+    add("--scores", nargs="+", metavar="NAME", help="of acc nmi ari f precision recall purity ri")
+    add("--percent", action="store_true", default=None, help="per cent instead of fractions")
+    add("--decimals", type=int, metavar="N", help="default: 3, or 2 with --percent")
+    add("--no-deviation", action="store_false", dest="deviation", default=None, help="means alone")
+    add("--layout", help="of the combined table: stacked (default), wide, long or transposed")
+    add("--figures", nargs="*", metavar="KIND", help=f"draw figures; {FIGURES_HELP}")
+    add("--figure-formats", nargs="+", metavar="FORMAT", help="default: pdf png; also svg, eps")
     parser.set_defaults(run=run)
 
 
@@ -58,6 +70,11 @@ def add_worker_flags(parser: argparse.ArgumentParser) -> None:
     add("--jobs", type=int, dest="n_jobs", metavar="N", help="processes (default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     add("--quiet", action="store_true", help="show no progress bar")
+
+
+def split_commas(items: list[str] | None) -> list[str] | None:
+    """Read "a,b c" as three names."""
+    return items and [name for item in items for name in item.split(",") if name]
 
 
 def shows_progress(args: argparse.Namespace) -> bool:
@@ -75,8 +92,10 @@ def run(args: argparse.Namespace) -> int:
     if args.datasets[0].lower().endswith(".toml"):
         plan |= read_plan(args.datasets[0])
         flags["datasets"] = args.datasets[1:] or None
-    if args.methods:
-        flags["methods"] = [name for item in args.methods for name in item.split(",") if name]
+    for key in ("methods", "scores", "figures", "figure_formats"):
+        flags[key] = split_commas(flags[key])
+    if args.figures == []:
+        flags["figures"] = True
     plan |= {key: value for key, value in flags.items() if value is not None}
     for key, remedy in (("datasets", "after the plan"), ("methods", "with --methods")):
         if key not in plan:

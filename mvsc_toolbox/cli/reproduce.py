@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from .benchmark import add_worker_flags, show, shows_progress
+from .benchmark import FIGURES_HELP, add_worker_flags, show, shows_progress, split_commas
 
 
 def add_parser(subparsers: Any) -> None:
@@ -27,6 +27,8 @@ def add_parser(subparsers: Any) -> None:
         help="how much of the paper's parameter grid to search (default: coarse)",
     )
     add("--repeats", type=int, help="seeds for each fit (default: the paper's 30 or 20)")
+    add("--figures", nargs="+", metavar="KIND", help=f"what to draw; {FIGURES_HELP}")
+    add("--no-figures", action="store_const", const=[], dest="figures", help="draw nothing")
     add("--out", default="mvsc-results", help="folder for the results (default: %(default)s)")
     add_worker_flags(parser)
     parser.set_defaults(run=run)
@@ -41,9 +43,10 @@ def run(args: argparse.Namespace) -> int:
         out=args.out,
         quick=args.quick,
         datasets=args.datasets,
-        methods=args.methods,
+        methods=split_commas(args.methods),
         grid=args.grid,
         repeats=args.repeats,
+        figures=True if args.figures is None else split_commas(args.figures) or False,
         n_jobs=-1 if args.n_jobs is None else args.n_jobs,
         scheduler=args.scheduler,
         progress=shows_progress(args),

@@ -15,6 +15,7 @@ from ..core.registry import Method
 from ..core.result import Result
 from ..core.threads import single_thread
 from ..pipeline import Problem, prepare
+from .details import Detail, detail
 from .file_reads import noting_reads
 from .fingerprint import Fingerprint, fingerprint
 from .repeats import Draw, take
@@ -56,6 +57,8 @@ class Fit:
     seconds : ndarray of shape (repeats,)
         The processor time to prepare, solve and assign labels once.
     warnings : list of str
+    details : dict
+        What the figures that the cell names need of its first repeat.
     doubt : str or None
         Why the same cell might give another fit, so that this one must not be stored.
     """
@@ -63,6 +66,7 @@ class Fit:
     labels: Array
     seconds: Array
     warnings: list[str] = field(default_factory=list)
+    details: dict[str, Detail] = field(default_factory=dict)
     doubt: str | None = None
 
 
@@ -78,6 +82,8 @@ class Cell:
         That of the method, from `method_code`.
     views : tuple of int
         The views to use.
+    keep : tuple of str
+        The figures for which to keep details.
     """
 
     digest: str
@@ -89,6 +95,7 @@ class Cell:
     draw: Draw
     params: dict[str, Any]
     seeds: range
+    keep: tuple[str, ...] = ()
 
     @cached_property
     def problem_key(self) -> str:
@@ -183,6 +190,8 @@ def _fit(cell: Cell, data: Data) -> Fit:
         labels, labelling = watch.run(problem.labels, solution, seed)
         fit.labels[repeat, slice(None) if kept is None else kept] = labels
         fit.seconds[repeat] = _last.seconds + solving + labelling
+        if repeat == 0:
+            fit.details = {kind: detail(kind, problem, solution, labels) for kind in cell.keep}
     read = f"it reads the file {min(_last.files)}" if _last.files else None
     fit.doubt = cell.code.doubt or cell.params_code.doubt or read
     return fit

@@ -1,5 +1,6 @@
 """What a user asks to compare: a method with its parameters and options is one entry."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -13,6 +14,8 @@ from ..core.validation import check_choice, check_integer
 from ..pipeline import VARIANTS
 
 SELECTIONS = ("label-free", "best")
+_FROM_SCORES = ("comparison", "sensitivity", "views")
+FIGURES = (*_FROM_SCORES, "sensitivity-3d", "convergence", "affinity", "embedding")
 
 _CHOICES = {
     "variant": VARIANTS,
@@ -20,7 +23,7 @@ _CHOICES = {
     "order": ("shuffled", "stored"),
     "select": SELECTIONS,
 }
-_OPTIONS = ("title", "views", "datasets", "repeats", *_CHOICES)
+_OPTIONS = ("title", "views", "datasets", "repeats", "figures", *_CHOICES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,7 @@ class Entry:
     select: str | None = None
     datasets: tuple[str, ...] | None = None
     repeats: int | None = None
+    figures: tuple[str, ...] = ()
 
     @property
     def axes(self) -> dict[str, list[Any]]:
@@ -52,11 +56,18 @@ class Entry:
         """Return every combination of the values, the last parameter changing fastest."""
         return [dict(zip(self.grid, values)) for values in product(*self.grid.values())]
 
+    def labels(self, name: str) -> list[Any]:
+        """Return a parameter's values, with a short name for each that is not a number."""
+        values = self.grid[name]
+        return [
+            _label(v, f"no. {i + 1}" if values[1:] else "(given)") for i, v in enumerate(values)
+        ]
+
     def audited(self, order: str, precomputed: bool) -> "Entry":
-        """Return the original variant, scaled as usual where its code leaves that to the caller."""
+        """Return the original variant, scaled as papers do if its code leaves that to the caller."""
         normalize = self.normalize
         if normalize is None and self.method.original_normalize == "none" and not precomputed:
-            normalize = self.method.normalize
+            normalize = "unit" if self.method.normalize == "auto" else self.method.normalize
         return replace(self, variant="original", order=order, normalize=normalize)
 
 
@@ -94,6 +105,14 @@ def make_entry(options: Mapping[str, Any]) -> Entry:
     return entry if title else replace(entry, title=_title(entry))
 
 
+def figure_kinds(figures: Any) -> tuple[str, ...]:
+    """Check the argument `figures` of `benchmark`, and return the kinds that it stands for."""
+    if isinstance(figures, bool | None):
+        return _FROM_SCORES if figures else ()
+    kinds = [check_choice(kind, "figure", (*FIGURES, "all")) for kind in as_list(figures)]
+    return FIGURES if "all" in kinds else tuple(kinds)
+
+
 def view_names(views: tuple[int, ...]) -> str:
     """Name views as tables do, counting from 1."""
     return f"view{'s' * (len(views) > 1)} {'+'.join(str(v + 1) for v in views)}"
@@ -109,6 +128,13 @@ def _values(name: str, value: Any) -> list[Any]:
     return [item.item() if isinstance(item, np.generic) else item for item in value]
 
 
+def _label(value: Any, otherwise: str) -> Any:
+    if isinstance(value, int | float):
+        return value
+    text = " ".join(str(getattr(value, "__name__", value)).split())
+    return otherwise if len(text) > 40 or re.search("<lambda>| at 0x", text) else text
+
+
 def _option(name: str, value: Any) -> Any:
     if name in _CHOICES:
         return check_choice(value, name, _CHOICES[name])
@@ -116,6 +142,8 @@ def _option(name: str, value: Any) -> Any:
         return check_choice(value, name, ("all", "best", "each"))
     if name == "views":
         return tuple(check_integer(view, name, 0) for view in _values(name, value))
+    if name == "figures":
+        return figure_kinds(value)
     if name == "datasets":
         return tuple(as_list(value))
     return check_integer(value, name) if name == "repeats" else str(value)

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tqdm import tqdm
@@ -40,15 +40,26 @@ class Execution:
             point.fits = [outcome for outcome in own if isinstance(outcome, Fit)]
             point.error = next((outcome for outcome in own if isinstance(outcome, str)), None)
 
-    def run(self, wanted: Iterable[Cell], data: Mapping[str, Data]) -> dict[str, Fit | str]:
-        """Return each cell's fit, or what went wrong, under its key."""
-        # Of equal cells, the one with most repeats serves all.
-        cells = {cell.key: cell for cell in sorted(wanted, key=lambda cell: len(cell.seeds))}
-        store = None if self.out is None else self.out / "fits"
+    def run(
+        self, wanted: Iterable[Cell], data: Mapping[str, Data], whole: bool = False
+    ) -> dict[str, Fit | str]:
+        """Return each cell's fit, or what went wrong, under its key.
+
+        A stored fit that lacks a detail will do, unless the `whole` of it is needed.
+        """
+        cells: dict[str, Cell] = {}
+        for cell in sorted(wanted, key=lambda cell: len(cell.seeds)):  # the longest serves all
+            keep = {*cell.keep, *cells.get(cell.key, cell).keep}
+            cells[cell.key] = cell if keep == {*cell.keep} else replace(cell, keep=tuple(keep))
+        store = self.out / "fits" if self.out and cells else None
         outcomes: dict[str, Fit | str] = {}
         if store is not None:
             store.mkdir(parents=True, exist_ok=True)
-            outcomes |= {key: fit for key in cells if (fit := stored_fit(store, cells[key]))}
+            for key, cell in cells.items():
+                if (fit := stored_fit(store, cell)) and not (
+                    whole and {*cell.keep} - {*fit.details}
+                ):
+                    outcomes[key] = fit
 
         def cost(cell: Cell) -> int:
             return data[cell.digest].n_samples ** 2 * len(cell.views)

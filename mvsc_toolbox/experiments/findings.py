@@ -9,15 +9,17 @@ from importlib.resources import files
 from typing import Any
 
 from ..metrics import SIX_SCORES
-from ..plotting.style import SCORE_NAMES
-from .report import TUNED_NOTE, marked_title, score_table, signed
+from ..plotting.names import SCORE_NAMES, symbol
+from .notes import tuned_note, varied_note
 from .rows import BY_TRUE_LABELS, Row
+from .score_tables import score_table
 from .study import ORDERS, Study
-from .tables import Line, Ranked, Table
+from .tables import Line, Ranked, Table, TableStyle
 
-_ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
+ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
 _EXTENT_NAMES = {"full": "full", "small": "coarse", "medium": "coarse", "point": "one point"}
 _SHOWN = ("acc", "nmi")
+_STYLE = TableStyle()
 _MARGIN = 0.005
 _CLEARLY = f"Clearly means by more than {_MARGIN} and more than either standard deviation."
 
@@ -49,16 +51,18 @@ def score_tables(study: Study) -> Iterator[Table]:
     """Yield the six scores of the comparison and the ablation, in each order."""
     for kind, groups in (("", study.comparison), (" ablation", study.ablation)):
         for order, rows in groups.items():
-            caption = f"{study.source.name}{kind}, {_ORDER_NAMES[order]}"
-            yield score_table(rows, caption, [f"Grid: {_EXTENT_NAMES[study.extent]}."])
+            caption = f"{study.source.title}{kind}, {ORDER_NAMES[order]}"
+            yield score_table(rows, _STYLE, caption, [f"Grid: {_EXTENT_NAMES[study.extent]}."])
 
 
 def _protocol_table(studies: Sequence[Study]) -> Table:
     body = []
     for study in studies:
-        line = [study.source.name, str(study.source.data.n_samples), _EXTENT_NAMES[study.extent]]
+        line = [study.source.title, str(study.source.data.n_samples), _EXTENT_NAMES[study.extent]]
         if row := study.own.get("shuffled"):
-            values = (f"{k}: {', '.join(f'{x:g}' for x in v)}" for k, v in row.entry.grid.items())
+            values = (
+                f"{symbol(k)}: {', '.join(f'{x:g}' for x in v)}" for k, v in row.entry.grid.items()
+            )
             chosen = [
                 "failed" if point.error else ", ".join(f"{x:g}" for x in point.params.values())
                 for point in (own.chosen for own in study.own.values())
@@ -71,6 +75,7 @@ def _protocol_table(studies: Sequence[Study]) -> Table:
         "defined, on samples of unit length, in the file's order and in one shuffled order. The "
         "other baselines are the corrected variants, which order cannot affect, so they are "
         "solved once for both.",
+        *varied_note([row for study in studies for row in study.rows()]),
     ]
     header = ["Data", "N", "Grid", "Points", "Values", "Chosen as stored", "Chosen shuffled"]
     return Table(
@@ -89,16 +94,19 @@ def _beside_published(study: Study) -> Table:
             texts = []
             for score in _SHOWN:
                 figure = f"{theirs[score]:.3f}" if theirs else ""
-                gap = signed(stored.chosen.mean(score) - theirs[score]) if theirs else ""
+                gap = _STYLE.signed(stored.chosen.mean(score) - theirs[score]) if theirs else ""
                 texts += [figure, _mean(stored, score), _mean(shuffled, score), gap]
-            body.append([marked_title(stored), *map(Ranked, texts), source])
+            body.append([stored.marked_title, *map(Ranked, texts), source])
         cited |= {source: published()["sources"][source] for source in reported}
     header = ["Method"]
     for score in _SHOWN:
         header += [f"{score.upper()} published", "As stored", "Shuffled", "Gap"]
-    notes = ["Gap is ours as stored less the published figure.", *_tuned([row for row, _ in pairs])]
+    notes = [
+        "Gap is ours as stored less the published figure.",
+        *tuned_note([row for row, _ in pairs]),
+    ]
     notes += [f"{source}: {citation}" for source, citation in cited.items()]
-    caption = f"{study.source.name}: ours beside the published means"
+    caption = f"{study.source.title}: ours beside the published means"
     return Table(caption, [*header, "Source"], body, notes)
 
 
@@ -118,13 +126,13 @@ def _lead_table(studies: Sequence[Study]) -> Table:
         claim = claims.get(study.source.name.lower(), {})
         contests = [*study.own.items(), ("shuffled", study.corrected)]
         for score in (score for score in SIX_SCORES if score == "acc" or score in claim):
-            line: Line = [study.source.name, SCORE_NAMES[score]]
-            line += [Ranked(signed(claim.get(score, math.nan)))] * bool(claims)
+            line: Line = [study.source.title, SCORE_NAMES[score]]
+            line += [Ranked(_STYLE.signed(claim.get(score, math.nan)))] * bool(claims)
             for order, row in contests:
                 assert row is not None
                 rival = _best_baseline(study, order, score)
-                line += [Ranked(signed(row.chosen.mean(score) - rival.chosen.mean(score)))]
-                line += [marked_title(rival)] * (row is not study.corrected)
+                line += [Ranked(_STYLE.signed(row.chosen.mean(score) - rival.chosen.mean(score)))]
+                line += [rival.marked_title] * (row is not study.corrected)
             body.append(line)
     stored, shuffled = (
         sum(_beats(study.own[order], _best_baseline(study, order, "acc")) for study in studies)
@@ -135,10 +143,10 @@ def _lead_table(studies: Sequence[Study]) -> Table:
         f"on {shuffled} shuffled.",
         _CLEARLY,
         "Corrected is the lead of that variant, with its defaults, over the shuffled baselines.",
-        *_tuned([row for study in studies for row in study.comparison["shuffled"]]),
+        *tuned_note([row for study in studies for row in study.comparison["shuffled"]]),
     ]
     header = ["Data", "Score", *["Claimed"] * bool(claims), "As stored", "Over", "Shuffled", "Over"]
-    caption = f"The lead of {marked_title(studies[0].own['shuffled'])} over the best baseline"
+    caption = f"The lead of {studies[0].own['shuffled'].marked_title} over the best baseline"
     return Table(caption, [*header, "Corrected"], body, notes)
 
 
@@ -151,7 +159,7 @@ def _ablation_table(studies: Sequence[Study]) -> Table:
         means = {row.title: _mean(row, "acc") for row in rows}
         holds = "yes" if all(_beats(rows[-1], row) for row in rows[:-1]) else "no"
         figures = [Ranked(means.get(title, "")) for title in titles]
-        body.append([study.source.name, _ORDER_NAMES[order], *figures, holds])
+        body.append([study.source.title, ORDER_NAMES[order], *figures, holds])
     shuffled = [line[-1] for line in body if line[1] == "shuffled"]
     wins = Counter(
         row.title
@@ -184,7 +192,3 @@ def _best_baseline(study: Study, order: str, score: str) -> Row:
 
 def _mean(row: Row, score: str) -> str:
     return "failed" if row.chosen.error else f"{row.chosen.mean(score):.3f}"
-
-
-def _tuned(rows: Sequence[Row]) -> list[str]:
-    return [TUNED_NOTE] * any(row.chosen_by == BY_TRUE_LABELS for row in rows)

@@ -12,7 +12,6 @@ from pathlib import Path
 TOOLBOX = Path(__file__).parents[1]
 
 _NUMERICAL = ("numpy", "scipy", "scikit-learn")
-_NOT_IN_FITS = ("cli", "plotting")
 
 
 def toolbox_source() -> str:
@@ -68,6 +67,6 @@ def _contents(suffix: str) -> str:
     digest = sha256()
     for file in sorted(TOOLBOX.rglob(f"*{suffix}"), key=Path.as_posix):
         name = file.relative_to(TOOLBOX)
-        if name.parts[0] not in _NOT_IN_FITS and not name.name.startswith("."):
+        if file.is_file():
             digest.update(name.as_posix().encode() + file.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()

@@ -29,8 +29,6 @@ class Paper:
         By title, the parameters that turn a term of the model off.
     rivals : tuple of dict
         Entries that the ablation sets beside the model instead.
-    history : dict
-        The parameters that make the method record the paper's convergence measures.
     notes : tuple of str
         Where our comparison differs from the paper's.
     """
@@ -43,7 +41,6 @@ class Paper:
     sweep: Options
     ablations: dict[str, Options]
     rivals: tuple[Options, ...]
-    history: Options
     notes: tuple[str, ...]
 
 
@@ -95,7 +92,6 @@ PAPERS = {
         sweep={"gamma": [0.01, 0.1, 1.0, 10.0, 100.0]},
         ablations={},
         rivals=({"method": "lrr", "views": "each"},),
-        history={},
         notes=(
             "LT-MSC is the released code with the paper's gamma for each data set.",
             "We do not have the paper's feature files. The named sets use our own intensity, LBP "
@@ -119,7 +115,6 @@ PAPERS = {
             "TALR": {"beta": 0.0, "alpha": 0.0},
         },
         rivals=(),
-        history={"exact_history": True},
         notes=(
             "TMSCDSE has no public code, so this is our reading of the paper.",
             "We could not obtain the paper's tables, so the list of baselines is ours, and the "

@@ -9,14 +9,21 @@ from ..core.validation import check_choice
 from .entries import as_list
 
 SETTINGS = {
-    "datasets": list | str,
+    "datasets": list | str | dict,
     "methods": list | str | dict,
     "repeats": int,
     "random_state": int,
     "select": str,
     "order_audit": bool,
     "shuffles": int,
-    "figures": bool,
+    "subsample": float,
+    "scores": list | str,
+    "percent": bool,
+    "decimals": int,
+    "deviation": bool,
+    "layout": str,
+    "figures": bool | list | str,
+    "figure_formats": list | str,
     "out": str,
     "n_jobs": int,
     "scheduler": str,
@@ -39,10 +46,13 @@ def read_plan(path: str | PathLike[str]) -> dict[str, Any]:
         kind: Any = SETTINGS[check_choice(key, f"setting in {path.name}", SETTINGS)]
         if not isinstance(value, kind):
             expected = {int: "a whole number", bool: "true or false", str: "text in quotes"}
+            expected[float] = "a share, such as 0.8"
             raise ValueError(f"{path}: {key} is {value!r}. Write {expected.get(kind, 'a list')}.")
     if "out" in plan:
         plan["out"] = path.parent / Path(plan["out"]).expanduser()
-    if "datasets" in plan:
+    if isinstance(named := plan.get("datasets"), dict):
+        plan["datasets"] = {name: _located(item, path.parent) for name, item in named.items()}
+    elif "datasets" in plan:
         plan["datasets"] = [_located(item, path.parent) for item in as_list(plan["datasets"])]
     return plan
 

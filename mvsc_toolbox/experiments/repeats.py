@@ -107,11 +107,11 @@ class Repeats:
             "the order of the samples": [e for e in entries if e.shuffled and self.shuffles > 1],
         }
         also = [
-            f"{what} for {', '.join(dict.fromkeys(entry.title for entry in which))}"
+            f"for {', '.join(dict.fromkeys(entry.title for entry in which))} also {what}"
             for what, which in others.items()
             if which
         ]
-        varied = "; also ".join([f"{'' if also else 'only '}the seed of k-means varied", *also])
+        varied = "; ".join([f"{'' if also else 'only '}the seed of k-means varied", *also])
         return (
             f"Between runs {varied}. The samples were the same, so a small deviation does not "
             "show that a lead is real."

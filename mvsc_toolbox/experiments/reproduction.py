@@ -1,24 +1,26 @@
 """Run a paper's whole comparison, and write its tables and figures."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..core.validation import check_choice, check_integer
-from . import figures, tables
-from .entries import as_list
+from . import tables
+from .combined_tables import combined_tables
+from .entries import as_list, figure_kinds
 from .execution import Execution
-from .findings import published_scores, score_tables, summary_tables
+from .figures import Artist
+from .findings import ORDER_NAMES, published_scores, score_tables, summary_tables
 from .outputs import check_outputs, replacing_outputs, write_texts
-from .papers import GRIDS, MEDIUM, PAPERS
+from .papers import GRIDS, PAPERS
 from .repeats import Repeats
 from .report import FILES, Report
 from .rows import Planner
 from .sources import labelled_all
-from .study import Study
-from .tables import Table
+from .study import ORDERS, Study
+from .tables import Table, TableStyle
 
 _QUICK_REPEATS = 3
 _FILES = (*FILES, "summary.md", "summary.tex", "published.csv")
@@ -60,6 +62,7 @@ def reproduce(
     methods: Sequence[str] | None = None,
     grid: str = "coarse",
     repeats: int | None = None,
+    figures: bool | str | Sequence[str] = True,
     n_jobs: int = -1,
     scheduler: str | None = None,
     progress: bool = False,
@@ -83,7 +86,7 @@ def reproduce(
         1000 what "point" does everywhere: one setting, and no sensitivity or single views.
     repeats : int, optional
         Instead of the paper's 30 or 20.
-    n_jobs, scheduler, progress
+    figures, n_jobs, scheduler, progress
         As in `benchmark`.
 
     Returns
@@ -92,6 +95,7 @@ def reproduce(
     """
     protocol = PAPERS[check_choice(paper, "paper", PAPERS)]
     check_choice(grid, "grid", GRIDS)
+    kinds = figure_kinds(figures)
     known = [protocol.method, *(options["method"] for options in protocol.baselines)]
     methods = [
         check_choice(name, f"method of {paper}", known) for name in as_list(methods or known)
@@ -118,15 +122,22 @@ def reproduce(
     outcome = Reproduction(list(summary_tables(studies)), report, folder)
     with replacing_outputs(folder) as draft:
         write_texts(draft, _texts(outcome, studies))
-        for study in studies:
-            _draw(study, draft / "figures")
+        for order in ORDERS:
+            _draw(
+                studies, order, kinds, Artist(draft / "figures" / order, ("pdf", "png"), execution)
+            )
     return outcome
 
 
 def _texts(outcome: Reproduction, studies: Sequence[Study]) -> dict[str, str]:
     scores = [table for study in studies for table in score_tables(study)]
     texts = {"scores.csv": outcome.report.to_csv(), "grid.csv": outcome.report.to_csv(True)}
-    for name, group in (("summary", outcome.summary), ("tables", scores)):
+    combined = []
+    for order in ORDERS:
+        rows = [row for study in studies for row in study.comparison[order]]
+        table = combined_tables(rows, TableStyle())[0]
+        combined.append(replace(table, caption=f"{table.caption}; {ORDER_NAMES[order]}"))
+    for name, group in (("summary", outcome.summary), ("tables", scores), ("combined", combined)):
         texts |= {f"{name}.md": tables.to_markdown(group), f"{name}.tex": tables.to_latex(group)}
     beside = [
         {"dataset": stored.dataset, "title": stored.title, "source": source, "score": score}
@@ -142,17 +153,14 @@ def _texts(outcome: Reproduction, studies: Sequence[Study]) -> dict[str, str]:
     return texts
 
 
-def _draw(study: Study, folder: Path) -> None:
-    for order, rows in study.ablation.items():
-        figures.draw_bars(rows, folder / order, "ablation")
-    for order, row in study.own.items():
-        if row.chosen.error:
-            continue
-        figures.draw_sensitivity(row, folder / order)
-        # These solve once more, which on large data costs more than the rest of a rerun.
-        if study.extent != "point" or study.source.data.n_samples <= MEDIUM:
-            figures.draw_fit(row, folder / order, **study.paper.history)
-    for row in study.sweeps:
-        figures.draw_sensitivity(row, folder / "shuffled")
-    if study.views:
-        figures.draw_views(study.views, folder / "shuffled")
+def _draw(studies: Sequence[Study], order: str, kinds: Sequence[str], artist: Artist) -> None:
+    scores = TableStyle().few_scores
+    rows = [study.own[order] for study in studies if study.own]
+    for study in studies:
+        if "comparison" in kinds and order in study.ablation:
+            artist.draw_comparison(study.ablation[order], "ablation", scores)
+        if order == "shuffled" and "views" in kinds and study.views:
+            artist.draw_views(study.views)
+        if order == "shuffled" and "sensitivity" in kinds:
+            artist.draw_rows(study.sweeps, ["sensitivity"], scores)
+    artist.draw_rows(rows, kinds, scores)

@@ -1,5 +1,6 @@
 """An entry on one data set: the points of its grid, their scores, and the one that is chosen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +10,8 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.registry import Method
 from ..core.result import Result
-from ..metrics import SIX_SCORES, evaluate
+from ..metrics import evaluate
+from ..plotting.names import SCORE_NAMES, symbol
 from .cells import LEFT_OUT, Cell, Fit, method_code
 from .entries import Entry, view_names
 from .fingerprint import Fingerprint
@@ -18,7 +20,7 @@ from .origins import toolbox_build
 from .repeats import Repeats
 from .sources import Labelled
 
-SCORES = (*SIX_SCORES, "purity", "ri")
+SCORES = tuple(SCORE_NAMES)
 BY_TRUE_LABELS = "true labels"
 
 
@@ -129,10 +131,33 @@ class Row:
             return max(working, key=lambda point: point.mean("acc"))
         return max(working, key=Point.modularity)
 
-    def setting(self, point: Point) -> str:
+    @property
+    def marked_title(self) -> str:
+        """The title, with a dagger if true labels chose the row's parameters."""
+        return self.title + "†" * (self.chosen_by == BY_TRUE_LABELS)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether this is an entry's own row, and not that of one view under views="each"."""
+        return self.title == self.entry.title
+
+    @property
+    def order(self) -> str:
+        """The order of the samples: "stored", "shuffled", or "any" where it has no effect."""
+        return self.entry.order if self.entry.variant == "original" else "any"
+
+    @property
+    def values(self) -> str:
+        """The chosen parameters under their symbols; nothing if the row failed."""
+        return "" if self.chosen.error else self.setting(self.chosen, symbol)
+
+    def setting(self, point: Point, spell: Callable[[str], str] = str) -> str:
         """Describe a point's parameters, and its view if that was chosen."""
         parts = [view_names(point.views)] if self.entry.views == "best" else []
-        parts += [f"{name}={_short(value)}" for name, value in point.params.items()]
+        for name, value in point.params.items():
+            place = [item is value for item in self.entry.grid[name]].index(True)
+            label = self.entry.labels(name)[place]
+            parts.append(f"{spell(name)}={label:{'.6g' if isinstance(label, float) else ''}}")
         if self.entry.normalize:
             parts.append(f"normalize={self.entry.normalize}")
         return ", ".join(parts)
@@ -173,10 +198,3 @@ class Planner:
         singles = every if entry.views == "each" else ()
         rows = [row(f"{entry.title}, {view_names((v,))}", [(v,)]) for v in singles]
         return [*rows, row(entry.title, [(v,) for v in every] if entry.views == "best" else [used])]
-
-
-def _short(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    text = " ".join(str(value).split())
-    return text if len(text) <= 40 else "(given)"

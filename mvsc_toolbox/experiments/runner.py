@@ -1,18 +1,20 @@
 """Compare methods on data sets: plan the cells, run those not yet stored, and report."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..core.validation import check_choice
-from .entries import SELECTIONS, as_options, make_entry
+from .entries import SELECTIONS, as_options, figure_kinds, make_entry
 from .execution import Execution
-from .figures import draw_report
-from .outputs import check_outputs, replacing_outputs, write_texts
+from .figures import check_formats, keep_details
+from .outputs import check_outputs
 from .repeats import Repeats
 from .report import FILES, Report
 from .rows import Planner
 from .sources import check_distinct, labelled_all
+from .tables import TableStyle
 
 
 def benchmark(
@@ -26,7 +28,13 @@ def benchmark(
     order_audit: bool = False,
     shuffles: int = 3,
     out: str | PathLike[str] | None = None,
-    figures: bool = False,
+    scores: str | Sequence[str] | None = None,
+    percent: bool = False,
+    decimals: int | None = None,
+    deviation: bool = True,
+    layout: str = "stacked",
+    figures: bool | str | Sequence[str] = False,
+    figure_formats: str | Sequence[str] = ("pdf", "png"),
     n_jobs: int = -1,
     scheduler: str | None = None,
     progress: bool = False,
@@ -36,7 +44,8 @@ def benchmark(
     Parameters
     ----------
     datasets : list of Dataset, path or name
-        Each needs true labels, which also give the number of clusters.
+        Each needs true labels, which also give the number of clusters. In a dict, the keys are
+        their names.
     methods : list of str or dict
         Names, or dicts such as ``{"method": "lt_msc", "gamma": [0.1, 1, 10]}``, where a list is
         a grid. Besides the method's parameters, a dict may hold:
@@ -47,9 +56,12 @@ def benchmark(
         - ``views``: positions from 0, "best" for the best single view by the true labels, or
           "each" for a row per view and one for all;
         - ``datasets``, the names of the only ones to run it on;
-        - ``select`` and ``repeats``, for it alone.
+        - ``select``, ``repeats`` and further ``figures``, for it alone.
     repeats : int
         Runs of each point, with consecutive seeds. Only what is random is done again.
+    subsample : float, optional
+        A share such as 0.8. Each repeat then solves a new random part of the samples, the same
+        for every method, and `Report.compare` can test a lead.
     random_state : int
         The first seed.
     select : {"label-free", "best"}
@@ -61,8 +73,22 @@ def benchmark(
         On how many shuffled orders an original variant runs.
     out : path, optional
         A folder for the tables, and for each fit as soon as it ends. Fits found there are reused.
-    figures : bool
-        Whether to draw figures into `out`.
+    scores : list of str, optional
+        What tables show: any that `evaluate` returns. By default, the table of a data set has the
+        papers' six scores, and the others have ACC and NMI.
+    percent : bool
+        Whether tables show per cent instead of fractions.
+    decimals : int, optional
+        By default 3 for fractions and 2 for per cent.
+    deviation : bool
+        Whether tables show the standard deviation beside the mean.
+    layout : {"stacked", "wide", "long", "transposed"}
+        Of the combined table: methods by data sets in a block for each score; or with the scores
+        side by side; or methods by scores in a block for each data set; or data sets by methods.
+    figures : bool or list of str
+        What to draw into `out`. True draws "comparison", "sensitivity" and "views", which need only
+        the scores. The others are "sensitivity-3d", "convergence", "affinity", "embedding", "all".
+    figure_formats : list of {"pdf", "png", "svg", "eps"}
     n_jobs : int
         Processes, with one thread each; -1 for one per core.
     scheduler : str, optional
@@ -80,7 +106,9 @@ def benchmark(
         check_choice(select, "select", SELECTIONS),
         Repeats.checked(repeats, random_state, shuffles, subsample),
     )
-    if figures and out is None:
+    style, kinds = TableStyle(scores, percent, decimals, deviation, layout), figure_kinds(figures)
+    check_formats(figure_formats)
+    if out is None and (kinds or any(entry.figures for entry in entries)):
         raise ValueError("Figures need a folder. Pass out too.")
     folder = None if out is None else Path(out).expanduser()
     execution = Execution(folder, n_jobs, scheduler, progress)
@@ -91,7 +119,7 @@ def benchmark(
     for name in (name for entry in entries for name in entry.datasets or ()):
         check_choice(name, "data set", names)
 
-    report = Report([])
+    report = Report([], [], style, execution)
     for source in sources:
         for entry in (entry for entry in entries if source.name in (entry.datasets or names)):
             rows = planner.rows(entry, source)
@@ -102,10 +130,8 @@ def benchmark(
         titles = [row.title for row in report.on(source.name)]
         check_distinct(titles, "entries have the title", "Give each its own 'title'")
 
+    keep_details(report.rows, kinds)
     execution.run_rows(report.every_row())
     if folder is not None:
-        with replacing_outputs(folder) as draft:
-            write_texts(draft, report.texts())
-            if figures:
-                draw_report(report, draft / "figures")
+        report.save(folder, figures=kinds, figure_formats=figure_formats)
     return report

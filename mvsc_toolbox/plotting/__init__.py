@@ -1,14 +1,24 @@
 """The papers' figures. Each function draws on a given Axes, or on a new one, and returns it."""
 
-from .fit import plot_affinity, plot_convergence, plot_embedding
-from .scores import plot_ablation, plot_sensitivity, plot_sensitivity_2d, plot_views
+from .embedding import plot_embedding
+from .fit import plot_affinity, plot_convergence
+from .ranks import plot_critical_difference
+from .scores import (
+    plot_ablation,
+    plot_comparison,
+    plot_sensitivity,
+    plot_sensitivity_2d,
+    plot_views,
+)
 from .style import paper_figure
 
 __all__ = [
     "paper_figure",
     "plot_ablation",
     "plot_affinity",
+    "plot_comparison",
     "plot_convergence",
+    "plot_critical_difference",
     "plot_embedding",
     "plot_sensitivity",
     "plot_sensitivity_2d",

@@ -1,10 +1,10 @@
 """What the figures share: size, fonts, colours and the names of things."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..io.atomic import atomic_path
 
@@ -14,25 +14,14 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#56B4E9", "#CC79A7", "#999999")
 MARKERS = "os^Dv<>PX*"
-SCORE_NAMES = {
-    "acc": "ACC",
-    "nmi": "NMI",
-    "ari": "ARI",
-    "f": "F",
-    "precision": "Precision",
-    "recall": "Recall",
-}
 
-_SYMBOLS = {"lam": r"$\lambda$"} | {
-    name: rf"$\{name}$" for name in ("alpha", "beta", "gamma", "mu", "rho", "sigma")
-}
 _PAPER: Any = {
-    "font.family": "STIXGeneral",
     "mathtext.fontset": "stix",
     "font.size": 9,
     "axes.titlesize": 9,
     "axes.linewidth": 0.6,
     "legend.fontsize": 8,
+    "legend.title_fontsize": 8,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
     "lines.linewidth": 1.2,
@@ -42,7 +31,9 @@ _PAPER: Any = {
 
 @contextmanager
 def paper_figure(
-    *paths: str | PathLike[str], size: tuple[float, float] = (3.4, 2.7)
+    *paths: str | PathLike[str],
+    size: tuple[float, float] = (3.4, 2.7),
+    projection: str | None = None,
 ) -> Iterator["Axes"]:
     """Yield an Axes in a paper's fonts, and save its figure on leaving the block.
 
@@ -52,17 +43,20 @@ def paper_figure(
         The files to write; each suffix gives a format, such as .pdf or .png.
     size : (float, float)
         In inches. The default fills one column of a two-column page.
+    projection : str, optional
+        "3d" gives an Axes for the bars of `plot_sensitivity_2d`.
     """
-    from matplotlib import rc_context
+    from matplotlib import rc_context, rcParams
     from matplotlib.figure import Figure
 
-    with rc_context(_PAPER):
+    fonts = ["STIXGeneral", *rcParams["font.family"]]  # the user's own supply what STIX lacks
+    with rc_context(_PAPER | {"font.family": fonts}):
         figure = Figure(figsize=size, layout="constrained")
-        yield figure.add_subplot()
+        yield figure.add_subplot(projection=projection)
         for path in map(Path, paths):
             with atomic_path(path) as draft:
                 # Without a date, the same figure gives the same file.
-                undated = {"metadata": {"CreationDate": None}} if path.suffix == ".pdf" else {}
+                undated: Any = {"metadata": {"CreationDate": None}} if path.suffix == ".pdf" else {}
                 figure.savefig(draft, format=path.suffix[1:], dpi=300, **undated)
 
 
@@ -75,29 +69,24 @@ def axes_or_new(ax: "Axes | None") -> "Axes":
     return pyplot.subplots(layout="constrained")[1]
 
 
-def open_frame(ax: "Axes") -> None:
+def open_frame(ax: "Axes", rules: Literal["x", "y"] = "y") -> None:
     """Leave only the left and bottom edges, and put faint rules behind the data."""
     ax.spines[["top", "right"]].set_visible(False)
-    ax.grid(axis="y", color="0.9", linewidth=0.5)
+    ax.grid(axis=rules, color="0.9", linewidth=0.5)
     ax.set_axisbelow(True)
 
 
-def symbol(parameter: str) -> str:
-    """Return a parameter's name as the papers print it."""
-    return _SYMBOLS.get(parameter, parameter)
-
-
-def plain(text: str) -> str:
-    """Keep matplotlib from reading a name as mathematics."""
-    return text.replace("$", r"\$")
-
-
-def tick_label(value: Any) -> str:
-    """Write a parameter's value, with a power of ten if it is very small or large."""
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return plain(str(value))
-    if value == 0 or 1e-3 <= abs(value) < 1e4:
-        return f"{value:.3g}"
-    mantissa, exponent = f"{value:.2e}".split("e")
-    factor = "" if float(mantissa) == 1 else rf"{float(mantissa):g}\!\cdot\!"
-    return f"${factor}10^{{{int(exponent)}}}$"
+def legend_above(ax: "Axes", marks: Sequence[Any], names: Sequence[str]) -> None:
+    """Put the legend above the Axes, where it hides nothing."""
+    ax.legend(
+        marks,
+        names,
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=max(1, 56 // (max(map(len, names)) + 5)),
+        frameon=False,
+        borderaxespad=0.1,
+        handlelength=1.5,
+        handletextpad=0.4,
+        columnspacing=1,
+    )

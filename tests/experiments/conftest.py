@@ -1,8 +1,10 @@
 import importlib
 import sys
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from scipy.io import savemat
 from support import make_views
 
@@ -37,6 +39,21 @@ def own_module(tmp_path, monkeypatch):
     yield write
     for name in names:
         del sys.modules[name]
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Each figure's Axes by its name. Rendering is skipped, as it is slow and tested elsewhere."""
+    figures = {}
+
+    @contextmanager
+    def unsaved(path, *_, size=None, projection=None):
+        yield figures.setdefault(
+            f"{path.parent.name}/{path.stem}", Figure().add_subplot(projection=projection)
+        )
+
+    monkeypatch.setattr(mv.plotting, "paper_figure", unsaved)
+    return figures
 
 
 @pytest.fixture

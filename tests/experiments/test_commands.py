@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -48,12 +49,27 @@ def test_a_plan_and_flags_give_the_same_scores(data_file, capsys, form):
     ]
 
 
-def test_figures_are_written(data_file):
+def test_figures_are_written(data_file, drawn):
     grid = "--grid lt_msc.gamma=0.1,1 --grid lt_msc.growth=2,3 --grid lt_msc.views=each"
-    assert mvsc(f"noisy.mat --methods lt_msc,awp {grid} --repeats 1 --figures --quiet") == 0
-    drawn = {file.stem for file in Path("mvsc-results/figures").glob("*.pdf")}
+    assert mvsc(f"noisy.mat --methods lt_msc,awp {grid} --repeats 1 --figures all") == 0
+    drawn = {name.removeprefix("figures/") for name in drawn}
     kinds = "affinity convergence embedding views sensitivity_gamma sensitivity_gamma_growth"
+    kinds += " sensitivity-3d_gamma_growth"
     assert drawn >= {"noisy_comparison", *(f"noisy_lt-msc_{kind}" for kind in kinds.split())}
+
+
+def test_flags_and_a_plan_choose_the_tables_and_name_the_data(data_file):
+    flags = "--scores acc,purity --percent --decimals 1 --no-deviation --layout wide"
+    assert mvsc(f"noisy.mat --methods spc --repeats 2 --subsample 0.8 {flags}") == 0
+    Path("plan.toml").write_text(
+        'methods = ["spc"]\nrepeats = 2\nsubsample = 0.8\nscores = ["acc", "purity"]\n'
+        'percent = true\ndecimals = 1\ndeviation = false\nlayout = "wide"\n'
+        '[datasets]\nNOISY = "noisy.mat"'
+    )
+    assert mvsc("plan.toml --out planned") == 0
+    texts = [Path(out, "combined.md").read_text("utf-8") for out in ("mvsc-results", "planned")]
+    assert texts[0].replace("noisy", "NOISY") == texts[1]
+    assert re.search(r"noisy Purity \|\n.*\n\| SPC +\| \d+\.\d +\| \d+\.\d +\|", texts[0])
 
 
 def test_a_failed_fit_sets_the_status(data_file, capsys):

@@ -1,10 +1,8 @@
 import math
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
 from support import make_views, real_data
 
 import mvsc_toolbox as mv
@@ -12,19 +10,7 @@ from mvsc_toolbox.cli.main import main
 from mvsc_toolbox.experiments.findings import published
 from mvsc_toolbox.experiments.papers import PAPERS, extent
 
-
-@pytest.fixture(autouse=True)
-def drawn(monkeypatch):
-    """Draw the figures but skip rendering them, which is slow and tested elsewhere."""
-    names = set()
-
-    @contextmanager
-    def unsaved(path, *_, **__):
-        yield Figure().add_subplot()
-        names.add(f"{path.parent.name}/{path.stem}")
-
-    monkeypatch.setattr(mv.plotting, "paper_figure", unsaved)
-    return names
+pytestmark = pytest.mark.usefixtures("drawn")
 
 
 def tiny(name):
@@ -49,17 +35,24 @@ def test_lt_msc_runs_every_baseline_beside_its_published_score(drawn):
     figure, stored, _, gap = beside["LT-MSC†"][:4]
     assert (figure, stored) == ("0.741", f"{acc:.3f}")
     assert float(gap.replace("−", "-")) == pytest.approx(acc - 0.741, abs=5e-4)
-    kinds = "ablation lt-msc_affinity lt-msc_views lt-msc-sweep_sensitivity_gamma"
-    assert drawn >= {f"shuffled/yale_{kind}" for kind in kinds.split()}
+    kinds = "ablation lt-msc_views lt-msc-sweep_sensitivity_gamma"
+    assert set(drawn) >= {f"shuffled/yale_{kind}" for kind in kinds.split()}
     assert "yale,RTC,Zhang 2015,recall,0.443," in Path("out/lt-msc/published.csv").read_text()
 
 
 def test_tmscdse_is_tuned_and_ablated_in_each_order(drawn):
-    outcome = mv.reproduce("tmscdse", "out", datasets=tiny("yaleb"), repeats=1, n_jobs=1)
+    outcome = mv.reproduce(
+        "tmscdse",
+        "out",
+        datasets=tiny("yaleb"),
+        repeats=1,
+        figures=["sensitivity", "convergence"],
+        n_jobs=1,
+    )
     assert outcome.failures == []
     protocol, _, lead, ablation = map(cells, outcome.summary)
     assert protocol[0][2:4] == ["coarse", "12"]
-    assert lead[0][:3] == ["yaleb", "ACC", "+0.334"]
+    assert lead[0][:3] == ["Extended YaleB", "ACC", "+0.334"]
     for order, line, claimed in zip(("stored", "shuffled"), ablation, lead[0][3::2], strict=False):
         rows = {}
         for row in outcome.report.rows:
@@ -78,7 +71,7 @@ def test_tmscdse_is_tuned_and_ablated_in_each_order(drawn):
     assert {
         "stored/yaleb_tmscdse_convergence",
         "shuffled/yaleb_tmscdse_sensitivity_lam_beta",
-    } < drawn
+    } < set(drawn)
 
 
 def test_the_command_can_be_restricted_and_resumed(data_file, capsys, monkeypatch):

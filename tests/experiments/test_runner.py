@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings, strategies as st
 from scipy.sparse import csr_array
@@ -119,7 +120,6 @@ def test_affinities_are_shuffled_along_both_axes(storage):
     assert [row.chosen.mean("acc") for row in report.audit[0]] == [1, 1, 1]
 
 
-@pytest.mark.filterwarnings("ignore:take care")  # the figures solve again
 def test_a_failure_or_a_warning_is_reported_and_the_rest_go_on(noisy, counted):
     entries = [
         {"method": "counted", "trouble": ["raise", "warn"]},
@@ -146,12 +146,26 @@ def test_a_failure_or_a_warning_is_reported_and_the_rest_go_on(noisy, counted):
         ("spc", {"repeats": 0}, "repeats=0"),
         ("spc", {"n_jobs": 0}, "n_jobs=0"),
         ("spc", {"select": "acc"}, "Unknown select"),
+        ("spc", {"scores": ["purty"]}, "Did you mean 'purity'"),
+        ("spc", {"layout": "tall"}, "Unknown layout"),
+        ("spc", {"decimals": -1}, "decimals=-1"),
         ("spc", {"figures": True}, "Pass out"),
     ],
 )
 def test_a_bad_request_is_refused(noisy, methods, options, message):
     with pytest.raises(ValueError, match=message):
         run(noisy, methods, **options)
+
+
+def test_tables_and_labels_are_matched_by_identifier():
+    views, labels = make_views()
+    ids = [f"s{i}" for i in range(60)]
+    frames = {
+        f"v{v}": pd.DataFrame(X, ids).sample(frac=1, random_state=v) for v, X in enumerate(views)
+    }
+    data = mv.Dataset(frames, pd.Series(labels, ids).sort_index())
+    report = run({"frames": data}, {"method": "spc", "views": "each"})
+    assert report.to_frame()["acc"].tolist() == [1] * 4
 
 
 def test_bad_data_sets_are_refused(noisy):

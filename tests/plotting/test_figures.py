@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given, strategies as st
@@ -7,7 +9,7 @@ from support import make_views
 
 import mvsc_toolbox as mv
 from mvsc_toolbox import plotting
-from mvsc_toolbox.plotting.style import tick_label
+from mvsc_toolbox.plotting.names import tick_label
 
 
 def axes(**options):
@@ -53,6 +55,61 @@ def test_the_embedding_keeps_clusters_apart(result, projection):
     centres = np.array([points.mean(axis=0) for points in groups])
     for group, points in enumerate(groups):
         assert (np.linalg.norm(points[:, None] - centres, axis=2).argmin(axis=1) == group).all()
+
+
+def test_the_legend_says_what_the_colours_mean(result):
+    names = np.array(["$cat", "dog", "hen"])[result.labels]
+    for labels, title, first in [(None, "Cluster", "0"), (names, "Class", r"\$cat")]:
+        legend = plotting.plot_embedding(result, labels, projection="pca", ax=axes()).get_legend()
+        assert (legend.get_title().get_text(), legend.texts[0].get_text()) == (title, first)
+
+
+@pytest.mark.parametrize("projection", ["tsne", "pca"])
+@pytest.mark.parametrize("with_graph", [True, False])
+def test_a_graph_methods_clusters_do_not_collapse_to_points(projection, with_graph):
+    fit = mv.cluster(make_views()[0], 3, "gmc")
+    assert len(np.unique(fit.embedding.round(6) + 0.0, axis=0)) == 3
+    drawn = fit if with_graph else fit.embedding
+    ax = plotting.plot_embedding(drawn, fit.labels, projection=projection, ax=axes())
+    points = np.vstack([marks.get_offsets() for marks in ax.collections])
+    on_the_page = (100 * points / np.ptp(points, axis=0)).round()
+    assert len(np.unique(on_the_page, axis=0)) > 30
+    assert ax.get_xlabel().endswith("the graph" if with_graph else "jitter")
+
+
+def test_close_scores_fill_the_axis_and_the_best_method_is_on_top():
+    scores = {name: {"acc": acc} for name, acc in [("b", 0.91), ("a", 0.97), ("c", 0.88)]}
+    dots = plotting.plot_comparison(scores, metrics=["acc"], ax=axes())
+    bars = plotting.plot_ablation(scores, metrics=["acc"], ax=axes())
+    assert [label.get_text() for label in dots.get_yticklabels()] == ["a", "b", "c"]
+    assert dots.lines[0].get_xdata().tolist() == [0.97, 0.91, 0.88]
+    for low, high in (dots.get_xlim(), bars.get_ylim()):
+        assert 0.8 < low < 0.88 and 0.97 < high < 1.05
+
+
+@pytest.mark.parametrize(
+    ("significant", "joined"), [(True, [(1, 2.2), (2.2, 3.6)]), (False, [(1, 5.5)])]
+)
+def test_bars_join_the_ranks_that_cannot_be_told_apart(significant, joined):
+    ranks = {"d": 3.6, "a": 1, "b": 1.5, "c": 2.2, "e": 5.5}
+    ax = plotting.plot_critical_difference(ranks, 1.5, significant=significant, ax=axes())
+    bars = [line.get_xdata() for line in ax.lines if line.get_gid() == "group"]
+    np.testing.assert_allclose(bars, joined, atol=0.05)
+
+
+@pytest.mark.parametrize("count", [3, 5, 8])
+def test_no_labels_of_the_solid_bars_collide_or_leave_the_figure(count):
+    values = [1e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05][:count]
+    scores = [[{"acc": (i + j) / 14} for j in range(count)] for i in range(count)]
+    with plotting.paper_figure(projection="3d") as ax:
+        plotting.plot_sensitivity_2d(values, values, scores, ("lam", "beta"), ax=ax)
+        ax.figure.draw_without_rendering()
+        sides = ax.xaxis, ax.yaxis, ax.zaxis
+        texts = [text for a in sides for text in [a.label, *(t.label1 for t in a.majorTicks)]]
+        boxes = [text.get_window_extent() for text in texts if text.get_text()]
+    assert len(boxes) > 10
+    assert not any(a.padded(-1).overlaps(b.padded(-1)) for a, b in combinations(boxes, 2))
+    assert all(ax.figure.bbox.count_contains(box.padded(-1).corners()) == 4 for box in boxes)
 
 
 def test_sensitivity_shows_means_under_the_papers_symbols():
