@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..core.version import __version__
-from . import benchmark, convert, demo, methods, reproduce, run
+from . import benchmark, convert, demo, methods, reproduce, run, scan
 
 # Each has add_parser(subparsers), and imports NumPy and the like only when it runs.
-COMMANDS = (demo, run, benchmark, reproduce, convert, methods)
+COMMANDS = (demo, run, benchmark, reproduce, convert, scan, methods)
 USER_ERRORS = (ValueError, OSError, MemoryError, ImportError, FloatingPointError)
 
 
