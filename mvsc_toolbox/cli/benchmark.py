@@ -129,7 +129,7 @@ def _with_grids(methods: list[Any], grids: list[str]) -> list[dict[str, Any]]:
         if not (name and values.strip()) or not matching or (not method and len(entries) > 1):
             raise ValueError(
                 f"--grid {grid} is not valid. Write METHOD.NAME=V1,V2 where METHOD is one of "
-                f"those compared: {', '.join(entry['method'] for entry in entries)}."
+                f"those compared: {', '.join(str(entry['method']) for entry in entries)}."
             )
         name, value = parse_setting(f"{name}={values}")
         for entry in matching:

@@ -4,6 +4,7 @@ import argparse
 from typing import Any
 
 from .benchmark import FIGURES_HELP, add_worker_flags, show, shows_progress, split_commas
+from .settings import parse_setting
 
 
 def add_parser(subparsers: Any) -> None:
@@ -22,9 +23,17 @@ def add_parser(subparsers: Any) -> None:
     add("--methods", nargs="+", metavar="NAME", help="only these methods")
     add(
         "--grid",
-        choices=["point", "coarse", "full"],
+        choices=["point", "coarse", "full", "schedule"],
         default="coarse",
-        help="how much of the paper's parameter grid to search (default: coarse)",
+        help="how much of the paper's parameter grid to search; schedule also tries another "
+        "penalty schedule for TMSCDSE (default: coarse)",
+    )
+    add(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=V1,V2",
+        help="values to try for a parameter of the paper's method, such as rho=1e-5,1e-4",
     )
     add("--repeats", type=int, help="seeds for each fit (default: the paper's 30 or 20)")
     add("--figures", nargs="+", metavar="KIND", help=f"what to draw; {FIGURES_HELP}")
@@ -45,6 +54,7 @@ def run(args: argparse.Namespace) -> int:
         datasets=args.datasets,
         methods=split_commas(args.methods),
         grid=args.grid,
+        search=dict(map(parse_setting, args.set)),
         repeats=args.repeats,
         figures=True if args.figures is None else split_commas(args.figures) or False,
         n_jobs=-1 if args.n_jobs is None else args.n_jobs,

@@ -64,7 +64,7 @@ class Entry:
         ]
 
     def audited(self, order: str, precomputed: bool) -> "Entry":
-        """Return the original variant, scaled as papers do if its code leaves that to the caller."""
+        """Return the original variant, at unit length if its code leaves scaling to the caller."""
         normalize = self.normalize
         if normalize is None and self.method.original_normalize == "none" and not precomputed:
             normalize = "unit" if self.method.normalize == "auto" else self.method.normalize
@@ -77,13 +77,13 @@ def as_list(items: Any) -> list[Any]:
 
 
 def as_options(methods: Any) -> list[dict[str, Any]]:
-    """Return each of `methods`, a name or a dict, as a new dict that has the key "method"."""
-    options = [{"method": item} if isinstance(item, str) else item for item in as_list(methods)]
-    for item in options or [None]:
-        if not isinstance(item, Mapping) or not isinstance(item.get("method"), str):
+    """Return each of `methods` as a new dict that has the key "method"."""
+    options = [item if isinstance(item, Mapping) else {"method": item} for item in as_list(methods)]
+    for item in options or [{}]:
+        if "method" not in item:
             raise ValueError(
-                f"{item!r} does not name a method. List names, or tables with the key 'method', "
-                "such as {'method': 'lt_msc', 'gamma': [0.1, 1]}."
+                f"{item!r} does not name a method. List names or objectives, or dicts with the key "
+                "'method', such as {'method': 'lt_msc', 'gamma': [0.1, 1]}."
             )
     return [dict(item) for item in options]
 

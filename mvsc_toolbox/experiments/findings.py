@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -17,7 +17,7 @@ from .study import ORDERS, Study
 from .tables import Line, Ranked, Table, TableStyle
 
 ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
-_EXTENT_NAMES = {"full": "full", "small": "coarse", "medium": "coarse", "point": "one point"}
+_EXTENT_NAMES = {"small": "coarse", "medium": "coarse", "point": "one point"}
 _SHOWN = ("acc", "nmi")
 _STYLE = TableStyle()
 _MARGIN = 0.005
@@ -52,19 +52,18 @@ def score_tables(study: Study) -> Iterator[Table]:
     for kind, groups in (("", study.comparison), (" ablation", study.ablation)):
         for order, rows in groups.items():
             caption = f"{study.source.title}{kind}, {ORDER_NAMES[order]}"
-            yield score_table(rows, _STYLE, caption, [f"Grid: {_EXTENT_NAMES[study.extent]}."])
+            yield score_table(rows, _STYLE, caption, [f"Grid: {_grid_name(study)}."])
 
 
 def _protocol_table(studies: Sequence[Study]) -> Table:
     body = []
     for study in studies:
-        line = [study.source.title, str(study.source.data.n_samples), _EXTENT_NAMES[study.extent]]
+        line = [study.source.title, str(study.source.data.n_samples), _grid_name(study)]
         if row := study.own.get("shuffled"):
-            values = (
-                f"{symbol(k)}: {', '.join(f'{x:g}' for x in v)}" for k, v in row.entry.grid.items()
-            )
+            grid = {name: row.entry.labels(name) for name in row.entry.grid}
+            values = (f"{symbol(name)}: {_listed(items)}" for name, items in grid.items())
             chosen = [
-                "failed" if point.error else ", ".join(f"{x:g}" for x in point.params.values())
+                "failed" if point.error else _listed(point.params.values())
                 for point in (own.chosen for own in study.own.values())
             ]
             line += [str(len(row.points)), "; ".join(values), *chosen]
@@ -81,6 +80,14 @@ def _protocol_table(studies: Sequence[Study]) -> Table:
     return Table(
         f"Protocol, with {studies[0].planner.repeats.count} runs of each fit", header, body, notes
     )
+
+
+def _grid_name(study: Study) -> str:
+    return "as given" if study.search else _EXTENT_NAMES.get(study.extent, study.extent)
+
+
+def _listed(values: Iterable[Any]) -> str:
+    return ", ".join(f"{value:g}" if isinstance(value, float) else str(value) for value in values)
 
 
 def _beside_published(study: Study) -> Table:

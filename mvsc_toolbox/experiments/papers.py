@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-GRIDS = ("point", "coarse", "full")
+GRIDS = ("point", "coarse", "full", "schedule")
 SMALL, MEDIUM = 500, 1000  # numbers of samples up to which the coarse grid does more
 
 Options = dict[str, Any]
@@ -21,8 +21,8 @@ class Paper:
     baselines : tuple of dict
         Entries of `benchmark`.
     search : callable
-        ``search(dataset, extent)`` gives the grid of the paper's method. The extent is "full",
-        "small", "medium" or "point".
+        ``search(dataset, extent)`` gives the grid of the paper's method. The extent is that
+        of the function `extent`.
     sweep : dict
         A parameter whose sensitivity is drawn, with the others at their chosen values.
     ablations : dict
@@ -45,7 +45,7 @@ class Paper:
 
 
 def extent(grid: str, n_samples: int) -> str:
-    """Return how much of a protocol runs: "full", "small", "medium" or "point"."""
+    """Return how much of a protocol runs: "full", "schedule", "small", "medium" or "point"."""
     if grid != "coarse":
         return grid
     return "small" if n_samples <= SMALL else "medium" if n_samples <= MEDIUM else "point"
@@ -71,6 +71,13 @@ _TMSCDSE_GRIDS: dict[str, Options] = {
         "lam": [1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05, 0.1, 0.5],
         "beta": [1e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05],
         "alpha": _ALPHAS,
+    },
+    # The paper's lead on YaleB needs a lam between two of its own, and a smaller first rho.
+    "schedule": {
+        "lam": [2e-3, 5e-3, 0.02, 0.1, 0.5],
+        "beta": [1e-5, 1e-3],
+        "alpha": 1e-8,
+        "rho": [1e-5, 1e-4],
     },
     "small": {"lam": [5e-3, 0.01, 0.1, 0.5], "beta": [1e-5, 1e-3, 0.05], "alpha": 1e-8},
     "medium": {"lam": [5e-3, 0.01, 0.1, 0.5], "beta": [1e-3, 0.05], "alpha": 1e-8},
@@ -103,10 +110,7 @@ PAPERS = {
         method="tmscdse",
         datasets=("msrc", "orl", "bbcsport", "yaleb", "coil20"),
         repeats=20,
-        baselines=(
-            *_named("ssc awp mcgc gbs gmc uomvsc famvc lmvsc dimsc csmsc lmsc rc_msc"),
-            *_named("lt_msc t_svd_msc wtnnm etlmsc"),
-        ),
+        baselines=(*_named("dimsc lt_msc t_svd_msc etlmsc awp mcgc gbs famvc rc_msc uomvsc"),),
         search=lambda dataset, extent: _TMSCDSE_GRIDS[extent],
         sweep={"alpha": _ALPHAS},
         ablations={
@@ -117,8 +121,8 @@ PAPERS = {
         rivals=(),
         notes=(
             "TMSCDSE has no public code, so this is our reading of the paper.",
-            "We could not obtain the paper's tables, so the list of baselines is ours, and the "
-            "published figures come from other papers.",
+            "Its ten baselines are the paper's. We could not obtain its tables, so the published "
+            "figures come from other papers.",
             "The baselines run with their defaults while TMSCDSE is tuned with the true labels, "
             "which favours TMSCDSE.",
         ),

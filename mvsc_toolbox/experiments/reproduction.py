@@ -1,11 +1,12 @@
 """Run a paper's whole comparison, and write its tables and figures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..core.registry import get_method, list_methods
 from ..core.validation import check_choice, check_integer
 from . import tables
 from .combined_tables import combined_tables
@@ -61,6 +62,7 @@ def reproduce(
     datasets: Any = None,
     methods: Sequence[str] | None = None,
     grid: str = "coarse",
+    search: Mapping[str, Any] | None = None,
     repeats: int | None = None,
     figures: bool | str | Sequence[str] = True,
     n_jobs: int = -1,
@@ -80,10 +82,14 @@ def reproduce(
     datasets : list of Dataset, path or name, optional
         Instead of the paper's. One that has the name of a paper's set gets its published figures.
     methods : list of str, optional
-        Only these of the paper's method and its baselines.
-    grid : {"coarse", "full", "point"}
+        Instead of the paper's method and its baselines. Any other method is one more baseline.
+    grid : {"coarse", "full", "point", "schedule"}
         "full" is the paper's whole protocol. "coarse" does less above 500 samples, and above
         1000 what "point" does everywhere: one setting, and no sensitivity or single views.
+        "schedule" also searches TMSCDSE's penalty schedule, on data of any size.
+    search : dict, optional
+        Values to try for parameters of the paper's method, in place of those of `grid` or beside
+        them, such as ``{"rho": [1e-5, 1e-4], "growth": [1.5, 2]}``.
     repeats : int, optional
         Instead of the paper's 30 or 20.
     figures, n_jobs, scheduler, progress
@@ -96,10 +102,13 @@ def reproduce(
     protocol = PAPERS[check_choice(paper, "paper", PAPERS)]
     check_choice(grid, "grid", GRIDS)
     kinds = figure_kinds(figures)
-    known = [protocol.method, *(options["method"] for options in protocol.baselines)]
-    methods = [
-        check_choice(name, f"method of {paper}", known) for name in as_list(methods or known)
-    ]
+    methods = as_list(
+        methods or [*(item["method"] for item in protocol.baselines), protocol.method]
+    )
+    for name in methods:
+        check_choice(name, "method", list_methods())
+    search = dict(search or {})
+    get_method(protocol.method).with_defaults(search)
     if repeats is None:
         repeats = _QUICK_REPEATS if quick else protocol.repeats
     planner = Planner("best", Repeats(check_integer(repeats, "repeats")))
@@ -110,7 +119,7 @@ def reproduce(
     )
     check_outputs(folder, _FILES)
     sources = labelled_all(datasets or protocol.datasets[: 1 if quick else None], folder)
-    studies = [Study(protocol, source, methods, grid, planner) for source in sources]
+    studies = [Study(protocol, source, methods, grid, search, planner) for source in sources]
 
     first = [row for study in studies for row in study.rows()]
     execution.run_rows(first)

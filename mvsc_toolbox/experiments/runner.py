@@ -46,9 +46,10 @@ def benchmark(
     datasets : list of Dataset, path or name
         Each needs true labels, which also give the number of clusters. In a dict, the keys are
         their names.
-    methods : list of str or dict
-        Names, or dicts such as ``{"method": "lt_msc", "gamma": [0.1, 1, 10]}``, where a list is
-        a grid. Besides the method's parameters, a dict may hold:
+    methods : list of method or dict
+        A method is what `cluster` takes: a name, an objective, or a function that returns one. In
+        a dict such as ``{"method": "lt_msc", "gamma": [0.1, 1, 10]}``, a list is a grid. Besides
+        the method's parameters, a dict may hold:
 
         - ``title``, its name in tables;
         - ``variant`` and ``normalize``, as in `cluster`;

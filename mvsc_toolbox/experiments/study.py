@@ -30,23 +30,31 @@ class Study:
     """
 
     def __init__(
-        self, paper: Paper, source: Labelled, methods: Collection[str], grid: str, planner: Planner
+        self,
+        paper: Paper,
+        source: Labelled,
+        methods: Collection[str],
+        grid: str,
+        search: Options,
+        planner: Planner,
     ) -> None:
         self.paper, self.source, self.planner = paper, source, planner
         self.extent = extent(grid, source.data.n_samples)
+        self.search = search
         self.comparison: dict[str, list[Row]] = {order: [] for order in ORDERS}
         self.own: dict[str, Row] = {}
         self.corrected: Row | None = None
         self.ablation: dict[str, list[Row]] = {}
         self.sweeps: list[Row] = []
         self.views: list[Row] = []
-        for entry in map(make_entry, paper.baselines):
-            if entry.method.name in methods:
-                order_free = [] if entry.method.order_sensitive else self._rows(entry)
-                for order in ORDERS:
-                    self.comparison[order] += order_free or self._original(entry, order)
+        listed = {options["method"]: options for options in paper.baselines}
+        for name in (name for name in dict.fromkeys(methods) if name != paper.method):
+            entry = make_entry(listed.get(name, {"method": name}))
+            order_free = self._rows(entry) if entry.method.order_sensitive is False else []
+            for order in ORDERS:
+                self.comparison[order] += order_free or self._original(entry, order)
         if paper.method in methods:
-            entry = self._entry(paper.search(source.name.lower(), self.extent))
+            entry = self._entry(paper.search(source.name.lower(), self.extent) | search)
             for order in ORDERS:
                 (self.own[order],) = self._original(entry, order)
                 self.comparison[order].append(self.own[order])

@@ -51,6 +51,8 @@ def test_tmscdse_is_tuned_and_ablated_in_each_order(drawn):
     )
     assert outcome.failures == []
     protocol, _, lead, ablation = map(cells, outcome.summary)
+    *baselines, _, _ = dict.fromkeys(line[0] for line in cells(outcome.summary[1]))
+    assert " ".join(baselines) == "DiMSC LT-MSC t-SVD-MSC ETLMSC AWP MCGC GBS FAMvC RC-MSC UOMvSC"
     assert protocol[0][2:4] == ["coarse", "12"]
     assert lead[0][:3] == ["Extended YaleB", "ACC", "+0.334"]
     for order, line, claimed in zip(("stored", "shuffled"), ablation, lead[0][3::2], strict=False):
@@ -83,8 +85,10 @@ def test_the_command_can_be_restricted_and_resumed(data_file, capsys, monkeypatc
     printed = capsys.readouterr()
     assert "1/4 fits" in printed.err and "one point" in printed.out
     assert "TMSCDSE-S" in Path("mvsc-results/tmscdse-quick/tables.md").read_text(encoding="utf-8")
-    assert main([*line.split(), "spc"]) == 1
-    assert "Unknown method of tmscdse 'spc'" in capsys.readouterr().err
+    assert main([*line.split(), "gmc"]) == 0
+    assert "GMC" in capsys.readouterr().out
+    assert main([*line.split(), "gcm"]) == 1
+    assert "Unknown method 'gcm'" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("paper", PAPERS)

@@ -108,7 +108,8 @@ def test_the_latex_compiles(report):
     assert len(inputs) == 4
     Path("paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
-        + "\\clearpage\n".join([*inputs, *layouts, r"\includegraphics[width=5cm]{figures/ranks_acc}"])
+        + "\\clearpage\n".join([*inputs, *layouts])
+        + r"\includegraphics[width=5cm]{figures/ranks_acc}"
         + r"\end{document}",
         "utf-8",
     )
