@@ -6,7 +6,7 @@ import numpy as np
 
 from .core.arrays import Array
 from .core.result import Result
-from .core.samples import as_ids, is_pandas, matching_rows
+from .core.samples import as_ids, check_matchable, is_pandas, matching_rows
 from .core.validation import check_labels
 
 SIX_SCORES = ("acc", "nmi", "ari", "f", "precision", "recall")
@@ -34,6 +34,8 @@ def contingency(truth: Any, labels: Any) -> Array:
     """Count samples by class (rows) and cluster (columns), both in sorted order."""
     if truth is None:
         raise ValueError("There are no true labels to score against. Pass one per sample.")
+    if isinstance(labels, Result) and is_pandas(truth):
+        check_matchable(as_ids(truth.index), "truth", labels.sample_ids)
     (truth, truth_ids), (labels, ids) = _identified(truth), _identified(labels)
     if truth_ids is not None and ids is not None:
         labels = check_labels(labels)[matching_rows(ids, "labels", truth_ids, "truth")]

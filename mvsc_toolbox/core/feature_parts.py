@@ -90,7 +90,11 @@ class _Shapes:
         n, k, passes = len(self.result.labels), self.result.n_clusters, self.result.n_iter
         if not sample_axes and n not in self.widths:
             sample_axes = tuple(axis for axis, size in enumerate(value.shape) if size == n)
-        others = {size for axis, size in enumerate(value.shape) if axis not in sample_axes} - {1}
+        others = {size for axis, size in enumerate(value.shape) if axis not in sample_axes}
+        if 1 not in self.widths or len(sample_axes) != 1:
+            others -= {1}
+        elif not others:  # as wide as the view of one feature
+            others = {1}
         if len(sample_axes) > 1:
             return others <= {self.n_views, self.n_views + 1}
         if sample_axes and name == "Z":  # over anchors or landmarks, unless it is z-scores
@@ -101,7 +105,7 @@ class _Shapes:
             return False
         elif not sample_axes:
             return others <= {k, self.n_views, self.n_views + 1, passes, passes + 1}
-        elif not others <= {k, self.n_views}:
+        elif sample_axes != (0,) or not others <= {k, self.n_views}:  # the papers' X is d x N
             return False
         return not self._gives_features(np.moveaxis(to_dense(value), sample_axes[0], 0))
 

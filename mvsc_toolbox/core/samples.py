@@ -11,7 +11,7 @@ import numpy as np
 
 from .arrays import Array
 
-BY_POSITION = "To pair the rows by position, pass arrays, or ids=False to load."
+_BY_POSITION = "To pair the rows by position, pass arrays, or ids=False to load."
 _WHOLE = re.compile(r"(\d+)\.0+|\d\.\d+e\+\d+")
 _QUOTED = re.compile(r"^'(?=[-=+@])")  # how a CSV file keeps text from being a formula
 
@@ -85,7 +85,7 @@ def match_samples(sources: Sequence[tuple[str, Array]]) -> list[Array | None]:
             ]
             raise ValueError(
                 f"{first} and {name} list different samples: {'; '.join(listed)}. Keep the "
-                f"samples that are in both. {BY_POSITION}"
+                f"samples that are in both. {_BY_POSITION}"
             )
         order = np.array([rows[key] for key in samples])
         orders.append(order if np.any(np.diff(order) < 0) else None)
@@ -111,6 +111,16 @@ def in_sample_order(values: Any, name: str, sample_ids: Array | None) -> Any:
     return values.iloc[matching_rows(as_ids(values.index), name, sample_ids, "the views")]
 
 
+def check_matchable(ids: Array, name: str, sample_ids: Array | None) -> None:
+    """Raise ValueError if labels name their samples, and the views do not."""
+    unnamed = sample_ids is None or (counts_rows(sample_ids) and not overlap(ids, sample_ids))
+    if unnamed and not counts_rows(ids):
+        raise ValueError(
+            f"The samples have identifiers in {name} but none in the views, so they cannot be "
+            f"matched. Give the views the same identifiers. {_BY_POSITION}"
+        )
+
+
 def _positions(name: str, ids: Array) -> dict[str, int]:
     rows: dict[str, int] = {}
     for row, key in enumerate(id_keys(ids)):
@@ -120,7 +130,7 @@ def _positions(name: str, ids: Array) -> dict[str, int]:
             raise ValueError(
                 f"{name} has the identifier {id_texts(ids)[row]!r} more than once: for its samples "
                 f"{rows[key] + 1} and {row + 1}. Give each sample its own, or name another column "
-                f"with ids=. {BY_POSITION}"
+                f"with ids=. {_BY_POSITION}"
             )
     return rows
 

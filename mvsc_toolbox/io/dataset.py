@@ -8,9 +8,8 @@ import numpy as np
 from ..core.arrays import Array, Matrix, is_sparse
 from ..core.frames.classes import without_label_copies
 from ..core.frames.gather import gather_views
-from ..core.frames.sheets import Sheet, match_sheets
 from ..core.order_warning import is_grouped
-from ..core.samples import as_ids, id_texts, in_sample_order, is_pandas
+from ..core.samples import as_ids, check_matchable, id_texts, in_sample_order, is_pandas
 from ..core.validation import check_labels
 from ..core.views import Affinities, NamedViews
 from .layout.labels import read_labels, tidy_labels
@@ -87,9 +86,8 @@ class Dataset:
 
     def _matched(self, labels: Any, name: str) -> Array:
         """Return one label for each sample, in the order of the views."""
-        if is_pandas(labels) and len(labels) > 1 and self.sample_ids is None:
-            match_sheets([Sheet("the labels", ids=as_ids(labels.index))])
-        elif is_pandas(labels) and len(labels) > 1:
+        if is_pandas(labels) and len(labels) > 1:
+            check_matchable(as_ids(labels.index), "the labels", self.sample_ids)
             labels = in_sample_order(labels, "the labels", self.sample_ids)
         return check_labels(tidy_labels(read_labels(labels, name), name), name, self.n_samples)
 

@@ -25,6 +25,7 @@ from .mat.names import variable_names
 
 FORMAT_VERSION = 2
 _ABOUT = {"format_version", "package_version", "python_types"}
+_MOST_CELLS = 10_000  # more words are stored as one text: a cell each is slow to write and read
 _SPARSE_TYPES = re.compile(r"(bsr|coo|csc|csr|dia|dok|lil)_(array|matrix)")
 
 
@@ -158,6 +159,10 @@ def _encode(value: Any) -> tuple[Any, dict[str, Any]]:
             kind["type"] = "scalar"
         if array.dtype.kind in "biufc":
             return array, kind
+        if array.dtype.kind == "U" and array.size > _MOST_CELLS:
+            text = "\n".join(array.ravel().tolist())
+            if text.count("\n") == array.size - 1:
+                return text, kind | {"type": "lines"}
         items, kind["items"] = _encode(array.astype(object).ravel().tolist())
         if array.dtype.kind not in "OU":
             kind["dtype"] = "O"
@@ -180,6 +185,8 @@ def _decode(stored: Any, kind: dict[str, Any]) -> Any:
         case "list" | "tuple":
             items = [_decode(stored.flat[i], item) for i, item in enumerate(kind["items"])]
             return items if kind["type"] == "list" else tuple(items)
+        case "lines":
+            return np.array(stored.split("\n"), kind["dtype"]).reshape(kind["shape"])
         case "array" | "scalar":
             if "items" in kind:
                 stored = as_cell(_decode(stored, kind["items"]))

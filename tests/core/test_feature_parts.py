@@ -76,6 +76,12 @@ def test_an_embedding_that_is_the_features(embed, variant):
     assert result.feature_parts == ["embedding"]
 
 
+@pytest.mark.parametrize("widths", [(1,), (1, 1), (3,), (30,), (10, 20)])
+def test_the_error_is_left_out_whatever_its_height(widths):
+    views = [np.random.default_rng(0).random((30, d)) for d in widths]
+    assert mv.cluster(views, 3, "lrr", normalize="none").feature_parts == ["variables.E"]
+
+
 def test_parameters_that_hold_features():
     result = mv.cluster(VIEWS, 3, "lmvsc", anchors=[X[:6] for X in VIEWS], alpha=0.5)
     assert {"variables.anchors", "params.anchors"} <= set(result.feature_parts)

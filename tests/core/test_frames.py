@@ -125,6 +125,14 @@ def test_missing_text_labels(kind, gap):
         mv.Dataset(VIEWS, labels)
 
 
+@pytest.mark.parametrize("views", [VIEWS, list(map(pd.DataFrame, VIEWS))])
+def test_named_labels_cannot_be_matched_to_unnamed_views(views):
+    with pytest.raises(ValueError, match="cannot be matched"):
+        mv.Dataset(views, Y)
+    with pytest.raises(ValueError, match="cannot be matched"):
+        mv.evaluate(Y, mv.cluster(views, 3, "spc"))
+
+
 def test_predict_matches_views_columns_and_rows(fitted, tmp_path):
     mv.save_result(fitted, tmp_path / "r.mat", keep_features=True)
     expected = fitted.predict(VIEWS)

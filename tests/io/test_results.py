@@ -106,6 +106,12 @@ def test_loaded_result_predicts(tmp_path, version, method):
     np.testing.assert_array_equal(loaded.predict(new), result.predict(new))
 
 
+@pytest.mark.parametrize("version", VERSIONS)
+def test_many_identifiers_come_back(tmp_path, version):
+    result = replace(EXAMPLE, sample_ids=np.array([f"größe {i}" for i in range(10_001)]))
+    assert_identical(round_trip(result, tmp_path, version), result)
+
+
 def test_format_1_stays_readable():
     loaded = mv.load_result(Path(__file__).with_name("result_format_1.mat"))
     assert_identical(replace(loaded, feature_parts=[]), EXAMPLE)

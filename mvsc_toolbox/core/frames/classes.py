@@ -25,7 +25,7 @@ def take_labels(table: Table, column: int) -> None:
 def titled_labels(table: Table) -> list[int]:
     """Return the columns titled as labels, but not the coordinate y or a count of "class"."""
     width, found = len(table.titles), []
-    for c in (c for c in table.free if is_label_title(table.titles[c])):
+    for c in (c for c in table.free if table.titles[c] and is_label_title(table.titles[c])):
         values = table.values[:, c][np.isfinite(table.values[:, c])]
         among_many = width > 50 and 2 <= c < width - 2
         coordinate = table.titles[c].lower() == "y" and "x" in map(str.lower, table.titles)
@@ -60,16 +60,19 @@ def possible_classes(table: Table) -> list[int]:
             values = table.values[:, c]
             if count <= 5 or (values.min() in (0, 1) and np.ptp(values) < 1.2 * count):
                 codes.append(c)
-    if 2 * len(codes) > len(table.free) + 1:
+    counts = len(columns) > max(10, len(table.free) / 2)  # a table of counts has such columns
+    if 2 * len(codes) > len(table.free) + 1 or (counts and len(codes) > 1):
         return []
-    return codes if len(codes) == 1 else [c for c in codes if c in (table.free[0], table.free[-1])]
+    ends = [c for c in codes if c in (table.free[0], table.free[-1])]
+    # Inside a table, one column of two values is most likely a feature such as sex.
+    return ends or (codes if len(codes) == 1 and table.n_distinct(codes)[0] > 2 else [])
 
 
 def check_no_classes(table: Table, ask: bool) -> None:
     """Raise ValueError if a titled feature could be the classes; note an untitled one."""
     for c in reversed(possible_classes(table)):
         doubt = f"The few whole numbers in {table.title(c)} could be the classes or a feature."
-        if table.titles[c] in ("", str(c)):
+        if not table.titles[c] or table.titles[c].isdigit():
             table.notes.append(
                 f"{table.title(c)} is read as a feature; if it holds the classes, pass "
                 f"labels={table.name if len(table.titles) == 1 else c + 1!r}"

@@ -29,7 +29,12 @@ def gather_views(views: Any, precomputed: bool = False, labelled: bool = False) 
         for table in () if labelled else tables.values():
             check_no_classes(table, ask=False)
     else:
+        square = [table for table in tables.values() if len(table) == len(table.titles)]
+        for table in square:
+            table.free = []  # every column is a sample, so only the index can name the rows
         take_ids(list(tables.values()), None, ask=False)
+        for table in square:
+            table.free = list(range(len(table)))
     sheets = as_sheets(views, names, tables)
     return joined(sheets, names, match_views(sheets, precomputed))
 

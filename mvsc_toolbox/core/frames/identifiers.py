@@ -63,7 +63,8 @@ def _plain_ids(table: Table) -> list[int]:
             numbers = table.values[:, c][np.isfinite(table.values[:, c])]
             measured = c not in table.words and np.any(numbers % 1)
             distinct = len(set(table.texts(c)) - {""})
-            if not measured and (2 * distinct > n or (titled and c == 0)):
+            enough = 2 * distinct > n if c in table.words else distinct >= 0.9 * n - 1
+            if not measured and (enough or (titled and c == 0)):
                 found.append(c)
         elif c == 0 and n >= 4:
             runs = np.all(np.diff(table.values[:, :2], axis=0) == 1, axis=0)
@@ -115,6 +116,8 @@ def _check_undecided(table: Table, suspects: list[int]) -> None:
     """Ask about the one column that looks like identifiers, where nothing else confirms it."""
     columns = {c: table.values[:, c] for c in suspects}
     odd = [c for c, x in columns.items() if _stands_out(x) or np.all(np.diff(x) > 0)]
+    if len(suspects) > 3:  # among many columns of counts, some stand out by chance
+        odd = [c for c in odd if c == table.free[0] or columns[c].min() > 10 * np.ptp(columns[c])]
     odd = odd or (suspects if suspects == table.free[:1] else [])
     if len(table) >= _FEWEST and 0 < len(odd) <= 2 and len(odd) < len(table.free):
         raise ValueError(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Matrix
-from ..samples import BY_POSITION, counts_rows, id_keys, match_samples
+from ..samples import check_matchable, id_keys, match_samples
 from .classes import take_labels, take_words, titled_labels
 from .identifiers import take_ids
 from .table import Table
@@ -88,11 +88,8 @@ def match_sheets(sheets: Sequence[Sheet], precomputed: bool = False) -> Array | 
     sources = [(sheet, sheet.ids) for sheet in sheets if sheet.ids is not None]
     unnamed = [sheet for sheet in sheets if sheet.ids is None]
     if all(sheet.features is None for sheet, _ in sources):
-        for sheet in (sheet for sheet, ids in sources if not counts_rows(ids)):
-            raise ValueError(
-                f"The samples have identifiers in {sheet.name} but none in the views, so they "
-                f"cannot be matched. Give the views the same identifiers. {BY_POSITION}"
-            )
+        for sheet, ids in sources:
+            check_matchable(ids, sheet.name, None)
         return None
     orders = match_samples([(sheet.name, ids) for sheet, ids in sources])
     first, wanted = sources[0]

@@ -35,9 +35,10 @@ def load_tables(
             f"labels={labels!r} is neither a file nor a column. Pass a label file, a column's "
             "title, or its number (from 1; -1 is the last)."
         )
-    if labels is None and not precomputed and not any(table.labels for table in tables):
+    in_columns = sample_axis is not None and np.any(sample_axis)
+    if labels is None and not (precomputed or in_columns or any(t.labels for t in tables)):
         for table in tables:
-            check_no_classes(table, ask=sample_axis is None or not np.any(sample_axis))
+            check_no_classes(table, ask=True)
     sheets = [*map(to_sheet, tables), *([label_sheet(label_file)] if label_file else [])]
     views = [sheet for sheet in sheets if sheet.features is not None]
     if not views:
@@ -58,7 +59,7 @@ def load_tables(
     data.notes = [note for table in tables for note in _line_notes(table)]
     data.notes += [note for sheet in sheets for note in sheet.notes]
     if given is not None:
-        return data.with_labels(labels, "given")
+        return data.with_labels(given if ids is False else labels, "given")
     found = _labels_of(sheets)
     for name in (name for name in found if len(found[name]) != data.n_samples):
         raise ValueError(

@@ -1,7 +1,6 @@
 """Delimited text, as programs and spreadsheets save it. pandas parses the rows of data."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,6 +9,7 @@ from typing import Any
 
 from ...core.frames.table import Table
 from ...core.frames.titles import is_id_title, is_label_title
+from .body import read_body
 from .decimals import decimal_mark, is_number, plain_number
 from .header import Row, find_header, find_word_header
 
@@ -18,12 +18,22 @@ _FILLED = re.compile(r"[^\s,;|\"\x1a]")
 _PAIR = re.compile(r"-?\d[\d. \xa0\u202f]*(,\d+)?")  # one number with a decimal comma, or two
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
 _HEAD = 30  # lines in which the data must start
+_WIDE = 200  # columns from which the form of a table is told
 
 
 def read_delimited(
     text: str, name: str, decimal: str | None, header: bool | None, delimiter: str | None = None
 ) -> Table:
     """Return the table in `text`, without captions, comments, empty rows and empty columns."""
+    try:
+        return _read(text, name, decimal, header, delimiter)
+    except csv.Error as error:
+        raise ValueError(f"{name} is not a table: {error}. Correct it.") from None
+
+
+def _read(
+    text: str, name: str, decimal: str | None, header: bool | None, delimiter: str | None
+) -> Table:
     written = text.split("\n")
     numbers = [i for i, x in enumerate(written, 1) if _FILLED.search(x) and not _COMMENT.match(x)]
     if not numbers:
@@ -33,22 +43,30 @@ def read_delimited(
     half = lines[len(lines) // 2 :]
     some = half[:: max(1, len(half) // 5)]
     delimiter = delimiter or _delimiter(lines, some, decimal, name)
-    head, later = (list(_rows(part, delimiter)) for part in (lines[:_HEAD], some))
-    titles, start = find_header(head, later, header)
+    head, later = (list(_rows(part, delimiter, _WIDE)) for part in (lines[:_HEAD], some))
+    at, start = find_header(head, later, header)
     if header is None and start < len(lines) and not any(map(is_number, chain(*later))):
-        titles, start = find_word_header(list(_rows(lines, delimiter)), numbers, titles, start)
+        at, start = find_word_header(list(_rows(lines, delimiter)), numbers, at, start)
     if start == len(lines):
         raise ValueError(f"{name} has titles but no samples.")
-    width = Counter(map(len, later)).most_common(1)[0][0]
+    titles = [] if at is None else next(_rows(lines[at:], delimiter))
+    whole_rows = list(_rows(some, delimiter))
+    width = Counter(map(len, whole_rows)).most_common(1)[0][0]
     if not titles and numbers[0] > 1:  # np.savetxt writes the titles as a comment
         titles = next(_rows([_COMMENT.sub("", written[numbers[0] - 2], 1)], delimiter))
         titles = titles if len(titles) == width else []
-    if len(titles) == width - 1 and all(row[-1] for row in later):  # R gives row names no title
+    if len(titles) == width - 1 and all(row[-1] for row in whole_rows):  # R's row names
         titles = ["", *titles]
     lines, numbers, sample = lines[start:], numbers[start:], head[start:] + later
     mark = decimal or _mark(lines, sample, titles, delimiter, name)
-    frame = _parse(lines, numbers, sample, max(width, len(titles)), delimiter, mark, name)
-    titles += [""] * frame.shape[1]
+    try:
+        frame = read_body(lines, sample, width := max(width, len(titles)), delimiter, mark)
+    except IndexError as error:
+        raise ValueError(
+            f"{name}, line {numbers[error.args[0]]}, has more than the {width} cell(s) of most "
+            "lines. Correct it or, if the comma is a decimal mark, pass decimal=','."
+        ) from None
+    titles += [""] * width
     for c in [c for c, dtype in frame.dtypes.items() if dtype.kind == "O"]:
         if not is_id_title(titles[c]) and not is_label_title(titles[c]):
             frame[c] = _plain_numbers(frame[c], mark, name)
@@ -59,19 +77,19 @@ def read_delimited(
     return Table(name, frame, numbers[: len(frame)])
 
 
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, width: int | None = None) -> Iterator[Row]:
     for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-        yield [cell.strip() for cell in row]
+        yield [cell.strip() for cell in row[:width]]
 
 
 def _delimiter(lines: list[str], some: list[str], decimal: str | None, name: str) -> str:
     """Return the first delimiter that splits most lines. The comma is also a decimal mark."""
     commas = decimal != "," or any('"' in line for line in some)
     for delimiter in "\t;|" + "," * commas:
-        if 2 * sum(len(row) > 1 for row in _rows(some, delimiter)) >= len(some):
+        if 2 * sum(len(row) > 1 for row in _rows(some, delimiter, 2)) >= len(some):
             break
     else:
-        rows = list(_rows(some, " "))
+        rows = list(_rows(some, " ", _WIDE))
         numbers = all(sum(map(is_number, row)) > 1 for row in rows)
         names = len({line.partition(" ")[0] for line in lines}) == len(lines)
         delimiter = " " if numbers or (names and min(map(len, rows)) > 1) else "\t"
@@ -87,58 +105,15 @@ def _delimiter(lines: list[str], some: list[str], decimal: str | None, name: str
 
 
 def _mark(lines: list[str], sample: list[Row], titles: Row, delimiter: str, name: str) -> str:
-    marked = [line for line in lines if "." in line or "," in line]
     if delimiter in ", " and not any(
-        "," in line and (delimiter == " " or '"' in line) for line in marked
+        "," in line and (delimiter == " " or '"' in line) for line in lines
     ):
         return "."
     codes = {c for c, title in enumerate(titles) if is_id_title(title) or is_label_title(title)}
     whole = [{c for c, x in enumerate(row) if x.lstrip("-").isdigit()} - codes for row in sample]
     counted = {0} if all(0 in columns for columns in whole) else set()  # identifiers, most likely
-    cells = chain.from_iterable(_rows(marked, delimiter))
+    cells = chain.from_iterable(_rows((x for x in lines if "." in x or "," in x), delimiter))
     return decimal_mark(cells, any(columns - counted for columns in whole), name)
-
-
-def _parse(
-    lines: list[str],
-    numbers: list[int],
-    sample: list[Row],
-    width: int,
-    sep: str,
-    mark: str,
-    name: str,
-) -> Any:
-    """Return the filled columns, under their positions."""
-    import pandas as pd
-
-    def too_long(row: int) -> ValueError:
-        return ValueError(
-            f"{name}, line {numbers[row]}, has more than the {width} cell(s) of most lines. "
-            f"Correct it or, if the comma is a decimal mark, pass decimal=','."
-        )
-
-    # Identifiers such as 007 stay text. The first column is where they usually are.
-    padded = {c for row in sample for c, x in enumerate(row) if x[:1] == "0" and x[1:2].isdigit()}
-    try:
-        frame = pd.read_csv(
-            io.BytesIO("\n".join(lines).encode()),
-            sep=sep,
-            names=range(max(width, *map(len, sample))),
-            dtype=dict.fromkeys({0, *padded}, object),
-            decimal=mark,
-            skipinitialspace=True,
-            keep_default_na=False,
-            na_values=[""],
-            low_memory=False,
-        )
-    except pd.errors.ParserError as error:
-        if place := re.search(r"fields in line (\d+)", str(error)):
-            raise too_long(int(place[1]) - 1) from None
-        raise ValueError(f"{name} has a quotation mark that is never closed. Remove it.") from None
-    filled = frame.notna().to_numpy()
-    if filled[:, width:].any():
-        raise too_long(filled[:, width:].any(axis=1).argmax())
-    return frame.loc[:, filled.any(axis=0)]
 
 
 def _plain_numbers(column: Any, mark: str, name: str) -> Any:
@@ -169,6 +144,8 @@ def _check_one_matrix(written: list[str], numbers: list[int], name: str) -> None
             f"{name} is in Octave's text format, and holds more than one plain matrix. In Octave, "
             "use save -v7 to write a MAT-file."
         )
+    if len(comments) < 2:
+        return
     gaps = enumerate(pairwise([0, *numbers]))
     starts = [i for i, (a, b) in gaps if b - a > 1 and any(map(_COMMENT.match, written[a : b - 1]))]
     sizes = {b - a for a, b in pairwise([*starts, len(numbers)])}

@@ -83,6 +83,12 @@ def _read_excel(path: Path, form: Form, wanted: list[str] | None) -> dict[str, T
             f"has the sheets {', '.join(sheets)}: name some with views=" if sheets else "is empty"
         )
         raise ValueError(f"{path.name} {listed}.")
+    if not wanted:
+        tallest = max(map(len, sheets.values()))
+        short = [title for title, cells in sheets.items() if 2 * len(cells) < tallest]
+        if remarks := [x for x in short if all(isinstance(c, str) for c in sheets[x].values.flat)]:
+            warnings.warn(f"Not used: the sheets {remarks} of {path.name}.", stacklevel=2)
+            sheets = {title: cells for title, cells in sheets.items() if title not in remarks}
     mark, tables = form.decimal or ".", {}
     for title in wanted or sheets:
         cells = sheets[title]

@@ -12,8 +12,8 @@ from .decimals import is_number, plain_number
 Row = list[str]
 
 
-def find_header(rows: list[Row], later: list[Row], header: bool | None) -> tuple[Row, int]:
-    """Return the column titles and the position of the first sample.
+def find_header(rows: list[Row], later: list[Row], header: bool | None) -> tuple[int | None, int]:
+    """Return the positions of the row of titles, if there is one, and of the first sample.
 
     `rows` are the file's first and `later` some from its second half. `header` is as in `load`.
     """
@@ -29,6 +29,7 @@ def find_header(rows: list[Row], later: list[Row], header: bool | None) -> tuple
     def is_data(row: Row, below_titles: bool = False) -> bool:
         cells = [row[c] for c in numeric if c < len(row)]
         words, numbers = sum(map(_is_word, cells)), sum(map(is_number, cells))
+        words += cells.count("-") * (not numbers)  # in a row of units, this stands for none
         if any(_is_title(cell) for cell in row if cell not in seen) or words >= max(numbers, 1):
             return False
         short = 2 * sum(map(bool, row)) <= width  # such as "Exported, 2024"
@@ -36,27 +37,28 @@ def find_header(rows: list[Row], later: list[Row], header: bool | None) -> tuple
 
     start = next((i for i, row in enumerate(rows) if is_data(row)), 0)
     if header is False:
-        return [], 0
+        return None, 0
     if start + 1 < len(rows) and numeric and _is_scale(rows[start], rows[start + 1 :], numeric):
         start += 1
-    if header and not start:
-        return rows[0], 1
     if not start:
-        return [], 0
+        return (0, 1) if header else (None, 0)
     # Of the lines above the data, the titles are the fullest: others are captions or units.
     at = max(range(start), key=lambda i: (len(set(rows[i]) - {""}), any(map(_is_title, rows[i]))))
-    return rows[at], next((i for i in range(at + 1, start) if is_data(rows[i], True)), start)
+    return at, next((i for i in range(at + 1, start) if is_data(rows[i], True)), start)
 
 
-def find_word_header(rows: list[Row], lines: list[int], titles: Row, start: int) -> tuple[Row, int]:
+def find_word_header(
+    rows: list[Row], lines: list[int], at: int | None, start: int
+) -> tuple[int | None, int]:
     """Correct `find_header` for a table of words: its titles do not recur, as its classes do."""
     counts = Counter(cell for row in rows for cell in row if cell)
     lone = [max(map(counts.__getitem__, row)) < 2 for row in rows]
-    if any(map(_is_title, titles)) or 2 * sum(lone) > len(rows) + 1 or not lone[start]:
-        return titles, start
+    titled = at is not None and any(map(_is_title, rows[at]))
+    if titled or 2 * sum(lone) > len(rows) + 1 or not lone[start]:
+        return at, start
     while lone[start + 1 : start + 2] == [True] and lines[start + 1] > lines[start] + 1:
         start += 1  # a caption, with an empty line below it
-    return rows[start], start + 1
+    return start, start + 1
 
 
 def _is_word(cell: str) -> bool:

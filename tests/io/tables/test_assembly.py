@@ -41,7 +41,7 @@ def test_numeric_identifiers_are_known_by_their_values(case):
     assert_matched(data)
     result = mv.cluster(data.views, 3)
     assert same_partition(result.labels, Y)
-    assert result.sample_ids[0] == ("1" if case == "counter" else "20230046")
+    assert result.sample_ids[0] == (1 if case == "counter" else 20230046)
 
 
 @pytest.mark.parametrize("position", [0, 2, 5])
@@ -147,6 +147,19 @@ def test_a_column_that_could_be_the_classes_is_a_question():
     assert mv.load(path, labels=False).views[0].shape == (60, 6)
 
 
+@pytest.mark.parametrize("position", [0, 2, 5])
+def test_classes_under_any_title_and_in_any_column(saved, position):
+    frame = A.copy()
+    frame.insert(position, "Befund", CODES + 1)
+    with pytest.raises(ValueError, match="labels='Befund'"):
+        mv.load(saved(frame, "a.csv"))
+
+
+def test_whole_numbers_that_are_plainly_features(saved):
+    frame = A.assign(sex=CODES % 2, age=NUMBERS % 60 + 20, income=NUMBERS, last=0.5 * NUMBERS)
+    assert_matched(mv.load(saved(frame, "a.csv", index=False)), frame)
+
+
 def test_several_matrices_in_octaves_text_format():
     with pytest.raises(ValueError, match="save -v7"):
         mv.load(CASES / "oct_two.txt")
@@ -169,7 +182,11 @@ def test_sheets_are_views(tmp_path):
         book.sheets["rna"]["A1"] = "Run 7"
         B[::-1].to_excel(book, sheet_name="protein")
         Y.iloc[SHUFFLE].to_excel(book, sheet_name="labels")
-    data = mv.load(path, decimal=",")
+        pd.Series(["Measured in May."]).to_excel(
+            book, sheet_name="about", header=False, index=False
+        )
+    with pytest.warns(UserWarning, match="about"):
+        data = mv.load(path, decimal=",")
     assert_matched(data)
     assert same_partition(data.labels, Y)
     assert_matched(mv.load(path, views="rna"), A)

@@ -56,6 +56,7 @@ FORMS = {
     "blanks between thousands": GERMAN.replace("1200", "1\u202f200").replace("-", "−"),
     "details of the export": "Exported,2024\nRows,6\n\nid,a,b,c\n" + rows("pqrstu", LINES),
     "Octave's text": "# name: X\n# type: matrix\n# rows: 6\n " + CLEAN.replace(",", " ") + "\n\n",
+    "no units": "a,b,c\n-,-,-\n" + CLEAN,
     "numbers as titles": "name,400,410,420\n" + rows("pqrstu", LINES),
 }
 
