@@ -26,7 +26,9 @@ _PLAIN = (type(None), type(...), bool, int, float, complex, str, bytes)
 # Through these names, code reaches things that only running it would show.
 _DYNAMIC_GLOBALS = {"eval", "exec", "globals", "__import__"}
 _DYNAMIC_NAMES = {"import_module", "run_path", "exec_module", "modules", "environ", "getenv"}
-_BOOKKEEPING = {"_abc_impl", "__dict__", "__weakref__", "__slotnames__", "__firstlineno__"}
+# What Python keeps in a class for itself, in part only from its first use on.
+_BOOKKEEPING = {"_abc_impl", "__dict__", "__weakref__", "__slotnames__", "__annotations__"}
+_BOOKKEEPING |= {"__doc__", "__firstlineno__"}
 
 
 @dataclass
@@ -148,11 +150,10 @@ class _Walk:
     def _class(self, kind: type) -> list[Any]:
         if stamp := self._library(kind.__module__):
             return [stamp, kind.__qualname__]
-        members = {key: item for key, item in vars(kind).items() if key not in _BOOKKEEPING}
+        members = {key: vars(kind)[key] for key in sorted(vars(kind).keys() - _BOOKKEEPING)}
         if is_toolbox(kind.__module__):
             members = {key: item for key, item in members.items() if _is_definition(item)}
             return [kind.__qualname__, kind.__bases__, members]
-        members.pop("__doc__", None)
         return [self._own(kind.__module__), kind.__qualname__, kind.__bases__, members]
 
     def _instance(self, value: Any) -> list[Any]:
