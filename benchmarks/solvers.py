@@ -1,6 +1,6 @@
 """The three solvers beside the direct NumPy port in baseline.py, with one BLAS thread each.
 
-python benchmarks/solvers.py [headline] [orl] [shapes] [single] [large] [--repeats 3] [--blas]
+python benchmarks/solvers.py [headline] [orl] [shapes] [single] [large] [--repeats 3]
 """
 
 import argparse
@@ -9,7 +9,6 @@ from functools import partial
 
 import baseline
 import numpy as np
-from blas_meter import matrix_product_rate, metered
 from inputs import IMAGE_DIMS, real, shaped
 from threadpoolctl import threadpool_limits
 from timing import best_times, table_head, table_row
@@ -79,9 +78,6 @@ def compare(name, views, k, solver, options):
         )
     cells = [f"{times[0]:.2f}", f"{times[1]:.3f}", f"{times[0] / times[1]:.1f}x", f"{times[2]:.3f}"]
     cells += [f"{error:.0e}", f"{peak_tensors(ours, views):.1f}"]
-    if options.blas:
-        seconds, flops = min(metered(ours) for _ in range(options.repeats))
-        cells += [f"{seconds / times[1]:.0%}", f"{flops / times[1] / 1e9:.0f}"]
     table_row(name, solver, *cells)
     return times[0] / times[1]
 
@@ -91,7 +87,6 @@ def main():
     parser.add_argument("groups", nargs="*", default=["headline"], help=", ".join(GROUPS))
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--solver", choices=SOLVERS, help="only this one")
-    parser.add_argument("--blas", action="store_true", help="add the BLAS share and GFLOP/s")
     options = parser.parse_args()
     mv.cluster(shaped(30, (5, 6), 2)[0], 2, "tmscdse")  # imports
     columns = [
@@ -106,7 +101,7 @@ def main():
     ]
     with threadpool_limits(1):
         for group in options.groups:
-            table_head(*columns, *(["In BLAS", "GFLOP/s"] if options.blas else []))
+            table_head(*columns)
             ratios = [
                 compare(name, data[0], len(np.unique(data[1])), solver, options)
                 for name, make in GROUPS[group].items()
@@ -114,8 +109,6 @@ def main():
                 for solver in ([options.solver] if options.solver else SOLVERS)
             ]
             print(f"\nGeometric mean: {np.exp(np.log(ratios).mean()):.1f}x\n")
-        if options.blas:
-            print(f"A large matrix product: {matrix_product_rate() / 1e9:.0f} GFLOP/s")
 
 
 if __name__ == "__main__":

@@ -1,133 +1,120 @@
-"""The E-step and the elementwise half of the Z-step, on the views' rank x N coordinates.
+"""The E-step and the elementwise half of the Z-step, for one view.
 
-`ops/lowrank/array_kernels.py` has the twins, with the formulas and the layout of the arrays.
+R = X − XZ, the error E and its multiplier Y have one shape. `models/_engine/array_kernels.py` has
+the twins, with the formulas. Compilers vectorise a loop only if few of its arrays could overlap,
+so each row takes several short loops.
 """
 
 from cython cimport floating
-from libc.math cimport sqrt
-from libc.stdlib cimport free, malloc
-
-# A small increment may be in single precision beside iterates in double.
-ctypedef fused increment:
-    float
-    double
 
 
-cdef int has_shape(const floating[:, ::1] A, Py_ssize_t rows, Py_ssize_t columns) except -1:
-    if A.shape[0] != rows or A.shape[1] != columns:
+cdef int check(const floating[:, ::1] A, const floating[:, ::1] B, const floating[:, ::1] C) except -1:
+    if not (A.shape[0] == B.shape[0] == C.shape[0] and A.shape[1] == B.shape[1] == C.shape[1]):
         raise ValueError("The arrays differ in shape.")
     return 0
 
 
-cdef int check_view(
-    const increment[:, ::1] P, const floating[::1] s, const floating[:, ::1] R,
-    const floating[:, ::1] Y, const floating[:, ::1] moments,
-) except -1:
-    has_shape(P, s.shape[0], R.shape[1])
-    has_shape(R, s.shape[0], R.shape[1])
-    has_shape(Y, s.shape[0], R.shape[1])
-    return has_shape(moments, 3, R.shape[1])
-
-
-cdef inline void add_moments(
-    const floating* r, const floating* y, floating* sums, Py_ssize_t N
-) noexcept nogil:
-    cdef Py_ssize_t j
-    cdef floating a, b
-    for j in range(N):
-        a, b = r[j], y[j]
-        sums[j] += a * a
-        sums[N + j] += a * b
-        sums[2 * N + j] += b * b
-
-
-def move_residual(
-    const increment[:, ::1] D, const floating[::1] s, floating[:, ::1] R,
-    const floating[:, ::1] Y, floating[:, ::1] moments,
-):
-    cdef Py_ssize_t i, j
-    cdef floating value
-    check_view(D, s, R, Y, moments)
-    with nogil:
-        moments[:, :] = 0
-        for i in range(R.shape[0]):
-            value = s[i]
-            for j in range(R.shape[1]):
-                R[i, j] -= value * D[i, j]
-            add_moments(&R[i, 0], &Y[i, 0], &moments[0, 0], R.shape[1])
+cdef int check_length(const floating[::1] values, Py_ssize_t length) except -1:
+    if values.shape[0] != length:
+        raise ValueError("The arrays differ in shape.")
+    return 0
 
 
 def z_correction(
-    increment[:, ::1] P, const floating[::1] s, floating[:, ::1] R, floating[:, ::1] Y,
-    floating[:, ::1] moments, floating[:, ::1] mix, double mu, double rho,
+    floating[:, ::1] P, const floating[::1] s, floating[:, ::1] R,
+    const floating[:, ::1] E, const floating[:, ::1] Y, double mu, double rho,
 ):
     cdef Py_ssize_t N = R.shape[1], i, j
-    cdef floating value, gain, step, move
-    cdef increment* p
+    cdef floating inverse = 1 / mu, value, gain
+    cdef floating* p
     cdef floating* r
-    cdef floating* y
-    check_view(P, s, R, Y, moments)
-    has_shape(mix, 4, N)
-    cdef floating* w = &mix[0, 0]
-    cdef floating* gap = <floating*> malloc(N * sizeof(floating))
-    if gap == NULL:
-        raise MemoryError()
+    cdef const floating* e
+    cdef const floating* y
+    check(P, R, R)
+    check(R, E, Y)
+    check_length(s, R.shape[0])
     with nogil:
-        moments[:, :] = 0
-        for j in range(2 * N):  # from R − E to R − E + Y/μ
-            w[2 * N + j] += w[j] / mu
         for i in range(R.shape[0]):
-            value, p, r, y = s[i], &P[i, 0], &R[i, 0], &Y[i, 0]
+            p, r, e, y = &P[i, 0], &R[i, 0], &E[i, 0], &Y[i, 0]
+            value = s[i]
             gain = mu * value / (rho + mu * value * value)
-            # Compilers vectorise a loop only if few of its arrays could overlap.
             for j in range(N):
-                gap[j] = w[2 * N + j] * r[j] + w[3 * N + j] * y[j]
+                r[j] -= value * p[j]
             for j in range(N):
-                y[j] = w[j] * r[j] + w[N + j] * y[j]
+                p[j] = gain * (r[j] - e[j] + inverse * y[j])
             for j in range(N):
-                step = value * p[j]
-                move = gain * (gap[j] - step)
-                p[j] = <increment> move
-                r[j] -= step + value * move
-            add_moments(r, y, &moments[0, 0], N)
-        free(gap)
-        mix[:, :] = 0
-        mix[1, :] = 1
+                r[j] -= value * p[j]
 
 
-cdef inline double squared_length(
-    const floating* sums, double of_r, double of_y, Py_ssize_t N
-) noexcept nogil:
-    return of_r * (of_r * sums[0] + 2 * of_y * sums[N]) + of_y * of_y * sums[2 * N]
-
-
-def e_step(
-    const floating[:, :, ::1] moments, floating[:, :, ::1] mix, double weight, double mu,
-    Py_ssize_t start, Py_ssize_t stop,
+def shifted_squares(
+    const floating[:, ::1] R, const floating[:, ::1] Y, double mu, floating[::1] out
 ):
-    cdef Py_ssize_t V = mix.shape[0], N = mix.shape[2], v, j
-    cdef double inverse = 1 / mu, tau = weight / mu, size = 0, longest = 0
-    cdef double length, rest, of_r, of_y
-    if (moments.shape[0], moments.shape[1], moments.shape[2], mix.shape[1]) != (V, 3, N, 4):
-        raise ValueError("The arrays differ in shape.")
+    cdef Py_ssize_t N = R.shape[1], i, j
+    cdef floating inverse = 1 / mu, shifted
+    cdef floating* sums = &out[0]
+    cdef const floating* r
+    cdef const floating* y
+    check(R, Y, Y)
+    check_length(out, N)
     with nogil:
-        for j in range(N):
-            length = 0
-            for v in range(V):
-                of_r, of_y = inverse * mix[v, 0, j], inverse * mix[v, 1, j]
-                length += squared_length(&moments[v, 0, j], 1 + of_r, of_y, N)
-            length, rest = sqrt(max(length, 0.0)), 1
-            if not length <= tau:
-                rest = tau / length
-                size += (length - tau) * (length - tau)
-            for v in range(V):
-                of_r = rest + (rest - 1) * inverse * mix[v, 0, j]
-                of_y = (rest - 1) * inverse * mix[v, 1, j]
-                mix[v, 2, j], mix[v, 3, j] = of_r, of_y
-                length = squared_length(&moments[v, 0, j], of_r, of_y, N)
-                if length > longest or length != length:  # the caller reports a NaN
-                    longest = length
-                if start <= v < stop:
-                    mix[v, 0, j] = rest * (mu + mix[v, 0, j])
-                    mix[v, 1, j] *= rest
-    return sqrt(size), sqrt(longest)
+        out[:] = 0
+        for i in range(R.shape[0]):
+            r, y = &R[i, 0], &Y[i, 0]
+            for j in range(N):
+                shifted = r[j] + inverse * y[j]
+                sums[j] += shifted * shifted
+
+
+cdef inline void close_row(
+    const floating* r, const floating* e, floating* y, floating* gaps, floating mu, Py_ssize_t N
+) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef floating gap
+    for j in range(N):
+        gap = r[j] - e[j]
+        y[j] += mu * gap
+        gaps[j] += gap * gap
+
+
+def scale_columns(
+    const floating[:, ::1] R, floating[:, ::1] E, floating[:, ::1] Y, const floating[::1] scales,
+    double mu, double step, floating[::1] gaps,
+):
+    cdef Py_ssize_t N = R.shape[1], i, j
+    cdef floating inverse = 1 / mu
+    cdef const floating* scale = &scales[0]
+    cdef const floating* r
+    cdef floating* e
+    cdef floating* y
+    check(R, E, Y)
+    check_length(scales, N)
+    check_length(gaps, N)
+    with nogil:
+        gaps[:] = 0
+        for i in range(R.shape[0]):
+            r, e, y = &R[i, 0], &E[i, 0], &Y[i, 0]
+            for j in range(N):
+                e[j] = scale[j] * (r[j] + inverse * y[j])
+            close_row(r, e, y, &gaps[0], <floating> step, N)
+
+
+def shrink_entries(
+    const floating[:, ::1] R, floating[:, ::1] E, floating[:, ::1] Y, double tau,
+    double mu, double step, floating[::1] gaps,
+):
+    cdef Py_ssize_t N = R.shape[1], i, j
+    cdef floating inverse = 1 / mu, high = tau, low = -tau, shifted, clipped
+    cdef const floating* r
+    cdef floating* e
+    cdef floating* y
+    check(R, E, Y)
+    check_length(gaps, N)
+    with nogil:
+        gaps[:] = 0
+        for i in range(R.shape[0]):
+            r, e, y = &R[i, 0], &E[i, 0], &Y[i, 0]
+            for j in range(N):
+                shifted = r[j] + inverse * y[j]
+                clipped = shifted if shifted < high else high
+                e[j] = shifted - (clipped if clipped > low else low)
+            close_row(r, e, y, &gaps[0], <floating> step, N)

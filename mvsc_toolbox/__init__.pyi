@@ -1,4 +1,4 @@
-from . import plotting as plotting
+from . import models as models, plotting as plotting
 from .core.loop import Passes as Passes
 from .core.order_warning import SampleOrderWarning as SampleOrderWarning
 from .core.registry import list_methods as list_methods, register as register
@@ -110,8 +110,10 @@ from .matlab.scores import (
 from .matlab.shrinkage import (
     softth as softth,
     solve_l1l2 as solve_l1l2,
+    solve_Lp_w as solve_Lp_w,
     wshrinkObj as wshrinkObj,
     wshrinkObj_weight as wshrinkObj_weight,
+    wshrinkObj_weight_lp as wshrinkObj_weight_lp,
 )
 from .matlab.sparse_subspace import (
     SSC as SSC,
@@ -144,6 +146,12 @@ from .matlab.tensor_methods import (
     t_svd_msc as t_svd_msc,
     tmscdse as tmscdse,
     wtnnm as wtnnm,
+)
+from .matlab.tensor_variants import (
+    HL_L21_TLD as HL_L21_TLD,
+    alg_LogDet_MSC as alg_LogDet_MSC,
+    alg_TLSpNM_MSC as alg_TLSpNM_MSC,
+    solve_WTSNM_MVSC as solve_WTSNM_MVSC,
 )
 from .matlab.tproduct import (
     Frontal2Lateral as Frontal2Lateral,

@@ -30,7 +30,7 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
     def __init__(
         self,
         n_clusters: int | None = None,
-        method: str = "auto",
+        method: Any = "auto",
         method_params: Mapping[str, Any] | None = None,
         *,
         variant: str = "corrected",

@@ -29,7 +29,7 @@ VARIANTS = ("corrected", "original")
 def cluster(
     views: Any,
     n_clusters: int | None = None,
-    method: str = "auto",
+    method: Any = "auto",
     *,
     variant: str = "corrected",
     normalize: str | None = None,
@@ -49,8 +49,8 @@ def cluster(
         DataFrames are matched by their index, or by a column of identifiers.
     n_clusters : int, optional
         From 1 to N. Only "auto" can estimate it.
-    method : str
-        One of `list_methods`.
+    method : str, objective or function
+        One of `list_methods`, an objective of `models`, or a function that returns one.
     variant : {"corrected", "original"}
         "original" keeps the released code's defects, its scaling and the given sample order.
         With "corrected" the partition does not depend on the order of the rows.
@@ -122,7 +122,11 @@ class Problem:
 
     def solve(self, params: Mapping[str, Any], seed: int = 0) -> Solution:
         """Run the solver and the spectral step. `seed` matters only if ``method.is_random``."""
-        supplied = {"rng": np.random.default_rng([seed, 0]), "variant": self.variant}
+        supplied = {
+            "rng": np.random.default_rng([seed, 0]),
+            "variant": self.variant,
+            "order": self.order,
+        }
         arguments = self.method.with_defaults(params)
         arguments |= {key: supplied[key] for key in supplied if key in self.method.keywords}
         for name, axes in self.method.sample_params.items():
@@ -157,10 +161,17 @@ class Problem:
             return value
         return take_samples(value, np.argsort(self.order), axes)
 
+    def _variable(self, solution: Solution, name: str) -> Any:
+        value = solution.variables[name]
+        if name in solution.positions and self.order is not None:
+            return self.order[value]
+        return self.restore(value, solution.sample_axes.get(name, ()))
+
     def result(self, solution: Solution, params: Mapping[str, Any], seed: int = 0) -> Result:
         """Assign labels and gather everything, in the given order."""
-        labels, passes = self.labels(solution, seed), solution.passes
-        model = solution.model
+        labels, model = self.labels(solution, seed), solution.model
+        if callable(model):
+            model = model(labels if self.order is None else labels[self.order])
         if model:
             model = {
                 **model,
@@ -171,15 +182,10 @@ class Problem:
             labels=labels,
             affinity=self.restore(solution.affinity, (0, 1)),
             embedding=self.restore(solution.embedding, (0,)),
-            history={key: np.array(row) for key, row in passes.history.items()} if passes else {},
-            n_iter=passes.n_iter if passes else 0,
-            converged=passes.converged if passes else True,
-            variables={
-                name: self.restore(
-                    value() if callable(value) else value, solution.sample_axes.get(name, ())
-                )
-                for name, value in solution.variables.items()
-            },
+            history=solution.history,
+            n_iter=solution.n_iter,
+            converged=solution.converged,
+            variables={name: self._variable(solution, name) for name in solution.variables},
             method=self.method.name,
             n_clusters=self.n_clusters or int(labels.max()) + 1,
             params=self.method.with_defaults(params),
@@ -201,7 +207,7 @@ class Problem:
 def prepare(
     views: Any,
     n_clusters: int | None,
-    method: str,
+    method: Any,
     *,
     variant: str = "corrected",
     normalize: str | None = None,

@@ -61,7 +61,7 @@ def test_bad_input_names_the_cause_and_the_remedy(views, options, message):
 
 def test_cuda_without_cupy_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "cupy", None)
-    with pytest.raises(ImportError, match=r"pip install '\.\[cuda\]'"):
+    with pytest.raises(ImportError, match=r"pip install 'cupy-cuda12x\[ctk\]'"):
         mv.cluster(VIEWS, 3, "lt_msc", device="cuda")
 
 

@@ -1,6 +1,7 @@
 """Array types, and the array module (NumPy or CuPy) that belongs to an array."""
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType
 from typing import Any, TypeAlias
 
@@ -28,10 +29,21 @@ def device_namespace(device: str) -> ModuleType:
         cupy.cuda.runtime.getDeviceCount()
     except (ImportError, RuntimeError) as error:
         raise ImportError(
-            f"device='cuda' needs CuPy, an NVIDIA GPU and its driver ({error}). Install CuPy with "
-            "`pip install '.[cuda]'` in the mvsc_toolbox folder, or use device='cpu'."
+            f"device='cuda' needs CuPy, an NVIDIA GPU and its driver ({error}). `nvidia-smi` shows "
+            "the CUDA version. For CUDA 12 run `pip install 'cupy-cuda12x[ctk]'`, and for CUDA 13 "
+            "`pip install 'cupy-cuda13x[ctk]'`; [ctk] adds the CUDA Toolkit, which a machine with "
+            "only a driver lacks. Or use device='cpu'."
         ) from error
     return cupy
+
+
+def raising_errors(device: str) -> AbstractContextManager[Any]:
+    """Make a failed decomposition raise LinAlgError on the GPU too; CuPy would ignore it."""
+    if device_namespace(device) is np:
+        return nullcontext()
+    import cupyx
+
+    return cupyx.errstate(linalg="raise")
 
 
 def to_host(array: Any) -> Array:

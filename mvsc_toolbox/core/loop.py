@@ -67,14 +67,6 @@ class Passes:
         if (progress := _progress.get()) is not None:
             progress(self)
 
-    def repeat(self) -> bool:
-        """Count one more pass with the last one's measures, unless the loop is over."""
-        if self.converged or self.n_iter == self.max_iter:
-            return False
-        self.n_iter += 1
-        self.record(False, **{key: values[-1] for key, values in self.history.items()})
-        return True
-
 
 @contextmanager
 def reporting(progress: Progress | None) -> Iterator[None]:

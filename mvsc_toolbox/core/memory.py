@@ -21,18 +21,18 @@ _ASKED_FROM = 1e7  # asking for the free memory would slow down fits of fewer by
 
 def check_fit(method: Method, views: Views) -> None:
     """Raise MemoryError if fitting these views, as yet unordered and unscaled, will not fit."""
-    if shortage := _shortage(method, views):
+    if report := _shortage(method, views):
         able = [name for name in _SCALABLE if _can_fit(get_method(name), views)]
         remedy = f"Use a scalable method: {', '.join(able)}."
-        raise MemoryError(f"{shortage} {remedy if able else 'Use fewer samples or features.'}")
+        raise MemoryError(f"{report} {remedy if able else 'Use fewer samples or features.'}")
 
 
 def check_memory(method: Method, n_samples: int, n_views: int, extra_bytes: int = 0) -> None:
     """Raise MemoryError if the method's N x N arrays and `extra_bytes` will not fit."""
     per_view, shared = method.dense_arrays
     need = 8 * n_samples**2 * (per_view * n_views + shared) + extra_bytes
-    if shortage := _beyond_free(method, n_samples, need, "cpu"):
-        raise MemoryError(f"{shortage} Use a scalable method: {', '.join(_SCALABLE)}.")
+    if report := shortage(method.name, n_samples, {"cpu": need}):
+        raise MemoryError(f"{report} Use a scalable method: {', '.join(_SCALABLE)}.")
 
 
 def needed_memory(method: Method, views: Views) -> dict[str, float]:
@@ -58,17 +58,20 @@ def needed_memory(method: Method, views: Views) -> dict[str, float]:
 
 
 def _shortage(method: Method, views: Views) -> str:
-    """Say which memory is too small for the fit, if any is."""
-    needs = needed_memory(method, views)
-    reports = (_beyond_free(method, views.n_samples, needs[device], device) for device in needs)
+    return shortage(method.name, views.n_samples, needed_memory(method, views))
+
+
+def shortage(name: str, n_samples: int, needs: dict[str, float]) -> str:
+    """Say which device has fewer bytes free than the method `name` needs there, if any has."""
+    reports = (_beyond_free(name, n_samples, needs[device], device) for device in needs)
     return next(filter(None, reports), "")
 
 
-def _beyond_free(method: Method, n_samples: int, need: float, device: str) -> str:
+def _beyond_free(name: str, n_samples: int, need: float, device: str) -> str:
     if need <= _ASKED_FROM or need <= (free := free_memory() if device == "cpu" else _gpu_room()):
         return ""
     return (
-        f"{method.name} needs about {need / 1e9:.2f} GB{'' if device == 'cpu' else ' on the GPU'} "
+        f"{name} needs about {need / 1e9:.2f} GB{'' if device == 'cpu' else ' on the GPU'} "
         f"for {n_samples} samples and {free / 1e9:.2f} GB is free."
     )
 

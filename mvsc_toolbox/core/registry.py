@@ -18,7 +18,7 @@ from .validation import check_choice
 Solver = TypeVar("Solver", bound=Callable[..., Solution])
 
 # Keyword arguments that the pipeline fills in, if a method declares them.
-_SUPPLIED = ("rng", "variant")
+_SUPPLIED = ("rng", "variant", "order")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class Method:
         What `cluster` takes as `method`.
     solver : callable
         ``solver(views, n_clusters, *, parameters...) -> Solution``. It is handed a generator
-        if it declares `rng`, and "corrected" or "original" if it declares `variant`.
+        if it declares `rng`, and "corrected" or "original" if it declares `variant`. If it declares
+        `order`, it gets the given position of each of its samples, or None if they are as given.
     title : str
         The name in tables and figures.
     dense_arrays : (float, float)
@@ -135,10 +136,12 @@ def register(name: str, title: str | None = None, **traits: Any) -> Callable[[So
     return add
 
 
-def get_method(name: str | Method) -> Method:
-    """Return the method registered as `name`; a `Method` stands for itself."""
+def get_method(name: Any) -> Method:
+    """Return the method registered as `name`, or that of an objective or of its function."""
     if isinstance(name, Method):
         return name
+    if callable(name) or hasattr(name, "terms"):
+        return importlib.import_module("mvsc_toolbox.models.method").as_method(name)
     if isinstance(name, str) and name in _builtin_modules():
         importlib.import_module(_builtin_modules()[name])
     if not (isinstance(name, str) and name in _methods):

@@ -68,7 +68,7 @@ class Result:
     left_out: list[str] = field(default_factory=list)
 
     def predict(self, views: Any) -> Array:
-        """Assign new samples to the clusters (methods "auto" and "anchor_tensor").
+        """Assign new samples to the clusters (after "auto", "anchor_tensor", or `n_landmarks`).
 
         Parameters
         ----------
@@ -86,10 +86,15 @@ class Result:
                 "This result cannot predict: it was saved without its model, which holds the "
                 f"features. To keep the model, save the fit with {KEEPING}."
             )
-        if not self.model or (method := get_method(self.method)).predict is None:
+        # A model may name another method as the one that reads it.
+        if (
+            not self.model
+            or (method := get_method(self.model.get("reader", self.method))).predict is None
+        ):
             raise ValueError(
                 f"This {self.method} result labels only the samples that it was fitted on. For "
-                "new samples, fit method='auto' or 'anchor_tensor' on features."
+                "new samples, fit method='auto' or 'anchor_tensor' on features, or a tensor "
+                "method with n_landmarks."
             )
         fitted = [int(d) for d in self.model["n_features"]]
         views = gather_like(views, Names(None, self.view_names, self.feature_names), fitted)

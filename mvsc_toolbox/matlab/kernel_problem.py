@@ -1,5 +1,6 @@
 """What the adapters of Kumar's spectral packages share: their arguments and one solve."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,7 @@ class KernelProblem:
         items = values if isinstance(values, list | tuple) else [values]
         return np.concatenate([np.ravel(item) for item in items])[: len(self.views)]
 
-    def solve(self, method: str, count: int | None = None, **params: Any) -> dict[str, Any]:
+    def solve(self, method: str, count: int | None = None, **params: Any) -> Mapping[str, Any]:
         """Return the original variant's variables, for `count` eigenvectors if not `numClust`."""
         problem = prepare(
             self.views,

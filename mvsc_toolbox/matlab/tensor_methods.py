@@ -40,7 +40,7 @@ def tmscdse(
     *,
     random_state: Any = None,
 ) -> FourScores:
-    """Run TMSCDSE as published, with k-means on its embedding F, and score the clustering.
+    """Run TMSCDSE as published, and score the spectral clustering of its affinity.
 
     No code is public, so this signature is the toolbox's own. The result depends on the order
     of the samples, and a `SampleOrderWarning` says when that order gives the classes away.

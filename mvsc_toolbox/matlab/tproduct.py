@@ -10,7 +10,8 @@ import numpy as np
 
 from ..core.arrays import Array, to_dense
 from ..core.validation import check_choice, check_integer, check_matrix, check_number
-from ..ops.fourier import shrink_fourier_slices, tubal_norm
+from ..ops.fourier import shrink_fourier_slices, tubal_sum
+from ..ops.linalg.svd import svd
 
 
 def tprod(A: Any, B: Any) -> Array:
@@ -59,10 +60,10 @@ def tsvd(A: Any, opt: str = "full") -> tuple[Array, Array, Array]:
     opt = str(np.squeeze(opt))
     full = check_choice(opt, "opt", ("full", "econ", "skinny")) == "full"
     slices, n3 = _slices(A), A.shape[2]
-    U, s, Vh = np.linalg.svd(slices, full_matrices=full)
+    U, s, Vh = svd(slices, full_matrices=full)
     # Slices that are their own conjugates need real factors, whatever phases LAPACK chooses.
     for k in {0, 0 if n3 % 2 else n3 // 2}:
-        U[k], s[k], Vh[k] = np.linalg.svd(slices[k].real, full_matrices=full)
+        U[k], s[k], Vh[k] = svd(slices[k].real, full_matrices=full)
     if opt == "skinny":
         rank = _tubal_rank(s, A.shape)
         U, s, Vh = U[:, :, :rank], s[:, :rank], Vh[:, :rank]
@@ -74,7 +75,7 @@ def tsvd(A: Any, opt: str = "full") -> tuple[Array, Array, Array]:
 def tnn(A: Any) -> float:
     """Return the tensor nuclear norm: the mean of the Fourier slices' nuclear norms."""
     A = _tensor(A)
-    return tubal_norm(_singular_values(A), A.shape[2])
+    return tubal_sum(_singular_values(A), A.shape[2])
 
 
 def tsn(A: Any) -> float:
@@ -96,9 +97,9 @@ def prox_tnn(A: Any, rho: Any) -> tuple[Array, float, int]:
         s = np.maximum(s - rho, 0)
         return s * (s > max(A.shape[:2]) * np.spacing(s.max(axis=1, keepdims=True)))
 
-    X, values = shrink_fourier_slices(A.transpose(0, 2, 1), lower)
+    X, values = shrink_fourier_slices(A.transpose(2, 0, 1), lower)
     rank = int(np.count_nonzero(values, axis=1).max())
-    return X.transpose(0, 2, 1), tubal_norm(values, A.shape[2]), rank
+    return X.transpose(1, 2, 0), tubal_sum(values, A.shape[2]), rank
 
 
 def bcirc(A: Any) -> Array:
@@ -136,7 +137,7 @@ def _from_slices(slices: Array, n3: int) -> Array:
 
 
 def _singular_values(A: Array) -> Array:
-    return np.linalg.svd(_slices(A), compute_uv=False)
+    return svd(_slices(A), compute_uv=False)
 
 
 def _tubal_rank(values: Array, shape: tuple[int, ...]) -> int:

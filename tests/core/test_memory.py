@@ -1,6 +1,7 @@
 """The memory guard."""
 
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,6 +11,8 @@ from scipy.sparse import eye_array
 from mvsc_toolbox.core import memory
 from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.views import Views
+
+ACCELERATED = replace(get_method("etlmsc"), dense_arrays=(7, 5))
 
 
 def blank(n, d, count=1, **options):
@@ -64,9 +67,9 @@ def test_only_methods_that_take_such_data_are_recommended(method, views, remedy)
 
 @pytest.mark.usefixtures("one_gigabyte")
 def test_single_precision_fits_more_samples():
-    memory.check_fit(get_method("etlmsc"), blank(2400, 5, 3, dtype="float32"))
+    memory.check_fit(ACCELERATED, blank(2400, 5, 3, dtype="float32"))
     with pytest.raises(MemoryError):
-        memory.check_fit(get_method("etlmsc"), blank(2400, 5, 3))
+        memory.check_fit(ACCELERATED, blank(2400, 5, 3))
 
 
 @pytest.mark.usefixtures("one_gigabyte")
@@ -76,7 +79,7 @@ def test_cuda_is_measured_against_the_gpus_memory(monkeypatch):
     cupy = SimpleNamespace(cuda=SimpleNamespace(runtime=runtime))
     cupy.get_default_memory_pool = lambda: pool
     monkeypatch.setitem(sys.modules, "cupy", cupy)
-    method = get_method("etlmsc")
+    method = ACCELERATED
     memory.check_fit(method, blank(3000, 5, 3, device="cuda"))  # 1.9 GB, too much for the host
     with pytest.raises(MemoryError, match=r"GB on the GPU .* 2\.00 GB is free"):
         memory.check_fit(method, blank(3300, 5, 3, device="cuda"))

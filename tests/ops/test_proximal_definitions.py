@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, strategies as st
 from support import relative_error
 
+from mvsc_toolbox.models import log_det
 from mvsc_toolbox.ops import proximal
-from mvsc_toolbox.ops.fourier import shrink_fourier_slices
+from mvsc_toolbox.ops.fourier import ReleasedShrinkage, shrink_fourier_slices
 
 seeds, sizes = st.integers(0, 10**6), st.integers(1, 9)
 taus = st.sampled_from([0.0, 1e-6, 0.3, 1.0, 2.5, 100.0])
@@ -69,7 +70,8 @@ def test_svt_resolves_values_that_the_gram_matrix_blurs(tau):
 @given(seed=seeds, p=st.integers(1, 4), n=sizes, q=sizes, tau=taus)
 def test_fourier_shrinkage_is_the_prox_of_the_tensor_nuclear_norm(seed, p, n, q, tau):
     T = normal(seed, p, n, q)
-    X, values = shrink_fourier_slices(T, lambda s: np.maximum(s - tau, 0))
+    X, values = shrink_fourier_slices(T.transpose(1, 0, 2), lambda s: np.maximum(s - tau, 0))
+    X = X.transpose(1, 0, 2)
     assert_optimal(T, X, tau, circulant_values, weight=1 / n)
     slices = np.fft.rfft(X, axis=1).transpose(1, 0, 2)
     np.testing.assert_allclose(values, singular_values(slices), atol=1e-9)
@@ -79,7 +81,7 @@ def test_fourier_shrinkage_is_the_prox_of_the_tensor_nuclear_norm(seed, p, n, q,
 @pytest.mark.parametrize("repeat_last", [False, True])
 @pytest.mark.parametrize(
     "rule",
-    [lambda s: np.maximum(s - [6, 0.5, 2], 0), lambda s: proximal.log_shrink(s, 9.0, 0.5)],
+    [lambda s: np.maximum(s - [6, 0.5, 2], 0), lambda s: log_det(0.5)(s, 9.0)],
     ids=["unordered weights", "log"],
 )
 def test_fourier_shrinkage_applies_any_rule_slice_by_slice(rule, repeat_last, n):
@@ -88,8 +90,10 @@ def test_fourier_shrinkage_applies_any_rule_slice_by_slice(rule, repeat_last, n)
     for k in [*range(n), *([n // 2, n // 2 + 1] if repeat_last and n % 2 else [])]:
         U, s, Vh = np.linalg.svd(slices[:, k], full_matrices=False)
         slices[:, k] = (U * rule(s)) @ Vh
-    shrunk, _ = shrink_fourier_slices(T, rule, repeat_last=repeat_last)
-    assert relative_error(shrunk, np.fft.ifft(slices, axis=1)) < 1e-10
+    shrunk, _ = shrink_fourier_slices(
+        T.transpose(1, 0, 2), ReleasedShrinkage(rule, n) if repeat_last else rule
+    )
+    assert relative_error(shrunk.transpose(1, 0, 2), np.fft.ifft(slices, axis=1)) < 1e-10
 
 
 @given(y=st.floats(0, 10), tau=st.floats(0.01, 10), gamma=st.floats(0.1, 10))
@@ -98,7 +102,7 @@ def test_log_shrink_is_where_descent_from_y_ends(y, tau, gamma):
     grid = np.linspace(0, y, 20001)
     cost = tau * np.log1p(gamma * grid) / gamma + (grid - y) ** 2 / 2
     falling = np.flatnonzero(np.diff(cost) < 0)
-    x = proximal.log_shrink(np.array([y]), tau, gamma)[0]
+    x = log_det(gamma)(np.array([y]), tau)[0]
     assert x == pytest.approx(grid[falling[-1] + 1] if len(falling) else 0, abs=1e-3)
     if tau * gamma <= 1:
         assert x == pytest.approx(grid[cost.argmin()], abs=1e-3)

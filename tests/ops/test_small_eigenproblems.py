@@ -7,7 +7,7 @@ from support import relative_error
 
 from mvsc_toolbox._ext import tridiagonal as recurrences
 from mvsc_toolbox.ops.linalg.eigen import bottom_eigenpairs
-from mvsc_toolbox.ops.linalg.semidefinite import eigenpairs_above, solve_damped, thin_root
+from mvsc_toolbox.ops.linalg.semidefinite import Eigenproblem, solve_shifted
 from mvsc_toolbox.ops.proximal import svt
 
 SPECTRA = {
@@ -53,7 +53,7 @@ def test_bottom_eigenpairs(kind, seed, n, count, scale):
         np.zeros((60, 60)),
         np.eye(60),
         np.diag(np.arange(60.0)),
-        np.eye(61, k=1) + np.eye(61, k=-1),  # bisection meets pivots that are exactly zero
+        np.eye(61, k=1) + np.eye(61, k=-1),  # with pivots that are exactly zero
         np.diag(abs(np.arange(-30.0, 31))) + np.eye(61, k=1) + np.eye(61, k=-1),  # close pairs
         np.kron(np.eye(4), 15 * np.eye(15) - 1),  # the Laplacian of four cliques
     ],
@@ -65,9 +65,12 @@ def test_matrices_with_exact_zeros(A, count):
 
 @pytest.mark.parametrize("kind", SPECTRA)
 @given(seeds, sizes, st.sampled_from([3, 0.5, 0.03, 3e-7]))
-def test_eigenpairs_above_a_floor(kind, seed, n, floor):
+def test_leading_eigenpairs(kind, seed, n, floor):
     A, values = semidefinite(kind, seed, n)
-    assert_eigenpairs(A, eigenpairs_above(A, floor), values[values > floor])
+    problem, expected = Eigenproblem(A), values[values > floor][::-1]
+    assert_eigenpairs(
+        A, (problem.values[: len(expected)], problem.vectors(len(expected))), expected
+    )
 
 
 @pytest.mark.parametrize("kind", SPECTRA)
@@ -87,24 +90,18 @@ def test_svt_at_any_threshold(kind, seed, n, log_tau, tall):
 def test_solve_damped(kind, seed, n, dtype):
     A, rng = semidefinite(kind, seed, n)[0].astype(dtype), np.random.default_rng(seed)
     weights, B = 5 * rng.random((n - 3, 1), dtype), rng.standard_normal((n - 3, n), dtype)
-    X = solve_damped(A, weights, B)
+    X = Eigenproblem(A).solve_damped(weights, B)
     assert X.dtype == dtype
     assert relative_error(X + weights * (X @ A), B) < 200 * np.finfo(dtype).eps
-
-
-def test_only_a_matrix_of_low_rank_has_a_thin_root():
-    B = np.random.default_rng(0).standard_normal((80, 80))
-    A = B[:, :12] @ B[:, :12].T
-    root = thin_root(A)
-    assert 12 <= root.shape[1] <= 40
-    assert relative_error(root @ root.T, A) < 1e-13
-    assert thin_root(B @ B.T) is None
+    for small in (A, 1e-9 * A):
+        X = solve_shifted(small.copy(), B)
+        assert relative_error(X + X @ small, B) < 200 * np.finfo(dtype).eps
 
 
 def test_bad_input_is_refused():
     with pytest.raises(np.linalg.LinAlgError, match="not finite"):
-        eigenpairs_above(np.full((60, 60), np.nan), 1.0)
+        Eigenproblem(np.full((60, 60), np.nan))
     with pytest.raises(ValueError, match="one longer"):
-        recurrences.eigenvalues(np.zeros(3), np.zeros(3), 0, 1)
+        recurrences.eigenvectors(np.zeros(3), np.zeros(3), np.zeros(1))
     with pytest.raises(ValueError, match="do not fit"):
         recurrences.solve_damped(np.zeros(3), np.zeros(2), np.ones(2), np.zeros((3, 3)))

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix, device_namespace, namespace, to_dense, to_host
-from ...core.loop import Passes
+from ...core.arrays import Array, Matrix, to_dense
 from ...core.registry import register
 from ...core.solution import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
+from ...models import L21, TubalNorm, solve
 from ...ops.anchors.anchor_map import (
     AnchorMap,
     anchor_graph,
@@ -19,12 +19,10 @@ from ...ops.anchors.anchor_map import (
 from ...ops.anchors.directions import fit_directions
 from ...ops.anchors.rough_spectral import cluster_centres
 from ...ops.anchors.similarity import Similarity, neighbour_counts, view_weights
-from ...ops.fourier import shrink_fourier_slices, tubal_norm
+from ...ops.fourier import tubal_sum
 from ...ops.kmeans import kmeans
 from ...ops.linalg.eigen import top_eigenpairs
 from ...ops.ordering import first_copies, neighbour_order
-from ...ops.proximal import column_scales, soft
-from ...ops.schedule import Penalty
 
 _PILOT = 1000  # samples on which the views are weighed
 
@@ -73,7 +71,6 @@ def anchor_tensor(
         The relative residual at which to stop.
     """
     lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")
-    passes = Passes("anchor_tensor", max_iter)
     max_samples = check_integer(max_samples, "max_samples", n_clusters)
     fewest = n_clusters
     if n_anchors is not None:
@@ -100,9 +97,9 @@ def anchor_tensor(
         anchor_graph(*nearest_anchors(units, anchors, mix, count + 1), count, m) for mix in mixes
     ]
 
-    xp = device_namespace(views.device)
-    P = xp.stack([xp.asarray(graph.T.toarray(order="C"), dtype=views.dtype) for graph in graphs])
-    Z = _low_rank_part(P, lam / np.sqrt(len(rows)), tol, passes)
+    P = Views(graphs, device=views.device, dtype=views.dtype)
+    split = _low_rank_part(P, lam, tol, max_iter)
+    Z, passes = split.variables["Z"], split.passes
     coordinates = _regress(graphs, _left_vectors(Z, shares, n_clusters))
 
     fitted = AnchorMap(directions, anchors, mixes, count, coordinates, np.eye(n_clusters))
@@ -111,7 +108,7 @@ def anchor_tensor(
     solution = Solution(None, embedding, fitted.assign(embedding), passes, model=fitted.to_model())
     solution.variables["view_weights"] = weights
     if len(rows) == views.n_samples:
-        solution.variables["Z"], solution.sample_axes["Z"] = to_host(Z).transpose(1, 2, 0), (1,)
+        solution.variables["Z"], solution.sample_axes["Z"] = Z, (1,)
     return solution
 
 
@@ -122,52 +119,38 @@ def _thin_copies(views: Views, fewest: int) -> Array:
     return kept if len(kept) >= fewest else rows
 
 
-def _low_rank_part(P: Array, lam: float, tol: float, passes: Passes) -> Array:
-    """Split the V x m x N tensor P into Z + E by ADMM, and return Z."""
-    xp = namespace(P)
-    size = float(xp.linalg.norm(P)) or 1.0
-    mu = Penalty(2 * len(P) ** 0.5 / size, 1.2, 1e10)
-    Z, previous, E, W = (xp.zeros_like(P) for _ in range(4))  # W is the multiplier over μ
-    for _ in passes:
-        W += P
-        xp.subtract(W, E, out=E)
-        Z, previous = previous, Z
-        values = shrink_fourier_slices(E, lambda s: soft(s, 1 / mu.value), out=Z)[1]
-        W -= Z
-        lengths = xp.sqrt(xp.einsum("vmn,vmn->vn", W, W))
-        xp.multiply(W, column_scales(lengths, lam / mu.value)[:, None], out=E)
-        W -= E
-        W *= mu.value / mu.upcoming
-        previous -= Z
-        change = float(xp.linalg.norm(previous)) / size
-        xp.subtract(P, Z, out=previous)
-        previous -= E
-        residual = float(xp.linalg.norm(previous)) / size
-        passes.record(
-            max(residual, change) <= tol,
-            residual=residual,
-            change=change,
-            objval=tubal_norm(values, P.shape[1]),
-        )
-        mu.grow()
-    return Z
+def _low_rank_part(graphs: Views, lam: float, tol: float, max_iter: int) -> Solution:
+    """Split the tensor of the N x m `graphs` into Z + E."""
+    V, size = len(graphs), np.linalg.norm(np.concatenate([P.data for P in graphs])) or 1.0
+    objective = TubalNorm() + lam / graphs.n_samples**0.5 * L21(per_view=True)
+    return solve(
+        objective,
+        graphs,
+        dictionary="identity",
+        mu=2 * V**0.5 / size,
+        growth=1.2,
+        max_iter=max_iter,
+        tol=tol * size / V**0.5,
+        norm="frobenius",
+        record=lambda state: {"objval": tubal_sum(state.penalties[0].values, state.shape[0])},
+        name="anchor_tensor",
+    )
 
 
 def _left_vectors(Z: Array, weights: Array, n_clusters: int) -> Array:
     """Return the samples' leading singular vectors in the degree-normalised mean of Z."""
-    xp = namespace(Z)
-    mean = xp.maximum(xp.tensordot(xp.asarray(weights), Z, 1), 0)
-    mean /= xp.sqrt(xp.maximum(mean.sum(axis=1, keepdims=True), 1e-12))
-    squares, vectors = top_eigenpairs(to_host(mean @ mean.T), n_clusters)
-    return to_host(mean.T @ xp.asarray(vectors / np.sqrt(squares.clip(1e-12))))
+    mean = np.maximum(np.tensordot(weights, Z.transpose(2, 0, 1), 1), 0)
+    mean /= np.sqrt(np.maximum(mean.sum(axis=1, keepdims=True), 1e-12))
+    squares, vectors = top_eigenpairs(mean @ mean.T, n_clusters)
+    return mean.T @ (vectors / np.sqrt(squares.clip(1e-12)))
 
 
 def _regress(graphs: list[Matrix], targets: Array) -> list[Array]:
     """Fit the linear map from a sample's anchor weights in all views to its row of `targets`."""
-    from scipy.linalg import solve
+    from scipy import linalg
     from scipy.sparse import hstack
 
     P = hstack(graphs, format="csr")
     gram = to_dense(P.T @ P)
     gram[np.diag_indices_from(gram)] += 1e-3 * gram.diagonal().mean() or 1.0
-    return np.split(solve(gram, P.T @ targets, assume_a="pos"), len(graphs))
+    return np.split(linalg.solve(gram, P.T @ targets, assume_a="pos"), len(graphs))

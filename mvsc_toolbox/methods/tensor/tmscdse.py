@@ -3,27 +3,17 @@
 Zhang and Wang, Journal of Jilin University (Science Edition), 2025, no. 2.
 """
 
-from ...core.arrays import Array, to_host
-from ...core.loop import Passes
 from ...core.registry import register
 from ...core.solution import Solution
-from ...core.validation import check_number
+from ...core.validation import check_choice, check_number
 from ...core.views import Views
-from ...ops.fourier import shrink_fourier_slices
+from ...models import L21, Diversity, SpectralEmbedding, TubalNorm, log_det, solve
 from ...ops.graph.graphs import laplacian
-from ...ops.graph.spectral import summed_affinity
-from ...ops.linalg.distances import squared_distances
 from ...ops.linalg.eigen import bottom_eigenpairs
-from ...ops.linalg.norms import max_entry
-from ...ops.lowrank.diversity import DiverseZStep
-from ...ops.lowrank.self_representation import SelfRepresentation
-from ...ops.lowrank.tensor_copy import TensorCopy
-from ...ops.lowrank.tensor_solution import TENSOR_TRAITS, stopping_tolerance, tensor_solution
-from ...ops.proximal import log_shrink
-from ...ops.schedule import Penalty
+from ._shared import TUBAL_TRAITS, scaled
 
 
-@register("tmscdse", "TMSCDSE", order_sensitive=True, **TENSOR_TRAITS)
+@register("tmscdse", "TMSCDSE", **TUBAL_TRAITS)
 def tmscdse(
     views: Views,
     n_clusters: int,
@@ -32,15 +22,16 @@ def tmscdse(
     beta: float = 1e-3,
     alpha: float = 1e-8,
     gamma: float = 1.0,
+    mu: float = 1e-5,
+    rho: float = 1e-4,
+    growth: float = 2.0,
     max_iter: int = 200,
     tol: float | None = None,
+    labels_from: str = "affinity",
+    n_landmarks: int | None = None,
     exact_history: bool = False,
-    variant: str = "corrected",
 ) -> Solution:
     """Minimise TALR(Z) + λ‖E‖₂,₁ + (β/2) Σ HSIC(Z_v, Z_u) + 2α tr(FᵀLF), X_v = X_v Z_v + E_v.
-
-    The original variant runs k-means on F, as the paper does. The corrected one clusters the
-    affinity spectrally.
 
     Parameters
     ----------
@@ -49,60 +40,53 @@ def tmscdse(
     beta : float
         The weight of the diversity term; 0 gives the ablation TMSCDSE-S.
     alpha : float
-        The weight of the spectral embedding term; 0 gives the ablation TMSCDSE-D. The paper stays
-        below 1e-5; from about 0.01 the term overshoots and inflates Z.
+        The weight of the spectral embedding term; 0 gives the ablation TMSCDSE-D. The paper's
+        values, 1e-9 to 1e-5, have no visible effect on the clustering. From about 0.01 the term
+        overshoots and inflates Z.
     gamma : float
         The curvature of TALR's log(1 + γσ).
+    mu, rho, growth : float
+        The first penalties of the two constraints, and their factor per pass. The model is not
+        convex, so they change the result.
     max_iter : int
     tol : float, optional
-        The largest residual at which to stop: 1e-7, or 1e-4 in float32.
-    exact_history : bool
-        Record the paper's RE and ME, each view's largest residual averaged over the views,
-        instead of cheap upper bounds on them.
+        The largest entry of a residual at which to stop: 1e-7, or 1e-4 in float32.
+    labels_from : {"affinity", "F"}
+        Normalised spectral clustering of the affinity, or k-means on F. The paper's text says the
+        second, which fails on COIL-20 where the paper reports good results.
+    n_landmarks, exact_history
+        As in `models.solve`.
     """
     lam = 2 / views.n_samples**0.5 if lam is None else check_number(lam, "lam")
     beta, alpha = check_number(beta, "beta"), check_number(alpha, "alpha")
-    gamma, tol = check_number(gamma, "gamma", above=True), stopping_tolerance(tol, views.dtype)
-    passes = Passes("TMSCDSE", max_iter)
-    data = SelfRepresentation(views)
-    V = len(views)
-    Z, M = data.zeros(data.shape), data.zeros(data.shape)  # M is J − W/ρ
-    copy = TensorCopy(data, 0)
-    z_step = DiverseZStep(data, beta) if beta and V > 1 else data.z_step
-    mu, rho = Penalty(1e-5, 2, 1e10), Penalty(1e-4, 2, 1e10)
+    on_f = check_choice(labels_from, "labels_from", ("affinity", "F")) == "F"
+    if on_f and n_landmarks is not None:
+        raise ValueError("labels_from='F' needs the whole affinity. Omit it, or n_landmarks.")
 
-    def shrinker(T: Array, out: Array) -> None:
-        shrink_fourier_slices(T, lambda s: log_shrink(s, 1 / rho.value, gamma), out=out)
+    objective = (
+        TubalNorm(log_det(gamma))
+        + lam * L21()
+        + beta * Diversity()
+        + alpha * SpectralEmbedding(n_clusters)
+    )
+    solution = solve(
+        objective,
+        views,
+        n_clusters,
+        mu=mu,
+        rho=rho,
+        growth=growth,
+        max_iter=max_iter,
+        tol=tol,
+        norm="max",
+        n_landmarks=n_landmarks,
+        exact_history=exact_history,
+        name="TMSCDSE",
+    )
 
-    for _ in passes:
-        for v in range(V):
-            z_step(v, M[v], Z[v], mu.value, rho.value)
-        data.e_step(lam, mu.value)
-        copy.shrink(Z, rho.value, shrinker)
-        copy.update(Z, rho.value, M, (1, 1 / rho.upcoming))
-        if exact_history:
-            RE = sum(max_entry(data.gap(v)) for v in range(V)) / V
-            ME = sum(max_entry(copy.gap(Z, v)) for v in range(V)) / V
-        else:
-            RE, ME = data.longest_gap, copy.largest_gap
-        passes.record(copy.largest_gap <= tol and data.is_within(tol, max_entry), RE=RE, ME=ME)
-        mu.grow()
-        rho.grow()
-        # The embedding pulls on the next Z-step. Once that is faint, F's last changes are not felt.
-        if pull := alpha / (V * rho.value):
-            if passes.n_iter == 1 or pull * n_clusters > data.target_error(Z):
-                P = squared_distances(_embedding(Z, n_clusters))
-            data.kernels.subtract_signed(M, Z, P, pull)
-
-    del M, copy, z_step
-    solution = tensor_solution(data, Z, passes, 1 / (2 * V), lam=lam)
-    solution.variables["F"] = F = to_host(_embedding(Z, n_clusters)).astype(float)
-    solution.sample_axes["F"] = (0,)
-    if variant == "original":
-        solution.embedding = F
-    return solution
-
-
-def _embedding(Z: Array, n_clusters: int) -> Array:
-    """Return the smallest eigenvectors of the affinity's unnormalised Laplacian."""
-    return bottom_eigenpairs(laplacian(summed_affinity(Z)), n_clusters)[1]
+    if (S := solution.affinity) is not None:
+        solution.variables["F"] = lambda: bottom_eigenpairs(laplacian(S), n_clusters)[1]
+        solution.sample_axes["F"] = (0,)
+    if on_f:
+        solution.embedding = solution.variables["F"]
+    return scaled(solution, 1 / (2 * len(views)), lam=lam)

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from ...core.loop import Passes
 from ...core.registry import register
 from ...core.solution import Solution
 from ...core.validation import check_per_item
 from ...core.views import Views
-from ...ops.lowrank.tubal_model import TUBAL_TRAITS, solve_tubal_model
+from ...models import L21, TubalNorm, solve, weighted
+from ._shared import TUBAL_TRAITS, as_released, error_weight, scaled, tensor_term
 
 
-@register("wtnnm", "WTNNM", **TUBAL_TRAITS)
+@register("wtnnm", "WTNNM", original_normalize="unit", **TUBAL_TRAITS)
 def wtnnm(
     views: Views,
     n_clusters: int,
@@ -21,6 +19,8 @@ def wtnnm(
     beta: float | Sequence[float] | None = None,
     max_iter: int = 202,
     tol: float | None = None,
+    n_landmarks: int | None = None,
+    exact_history: bool = False,
     variant: str = "corrected",
 ) -> Solution:
     """Minimise a weighted tensor nuclear norm of Z + λ‖E‖₂,₁ subject to X_v = X_v Z_v + E_v.
@@ -34,15 +34,28 @@ def wtnnm(
         1, 10, and 100 for the rest.
     max_iter, tol
         As in t_svd_msc.
+    n_landmarks, exact_history
+        As in `models.solve`.
     """
-    V = len(views)
-    return solve_tubal_model(
+    original, n, V = variant == "original", views.n_samples, len(views)
+    lam = error_weight(lam, views, variant, corrected=0.7, original=1.0)
+    rule = weighted([1, 10, 100] if beta is None else check_per_item(beta, "beta", V))
+
+    objective = TubalNorm(as_released(rule, n) if original else rule) + lam * L21()
+    solution = solve(
+        objective,
         views,
-        1.0 if lam is None and variant == "original" else lam,
-        10.0 ** np.arange(V).clip(max=2) if beta is None else check_per_item(beta, "beta", V),
-        Passes("WTNNM", max_iter),
-        tol,
-        original=variant == "original",
-        rho_cap=1e11,
-        affinity_scale=1 / V,
+        n_clusters,
+        mu=1e-4,
+        rho=1e-4,
+        max_mu=1e11,
+        max_rho=1e11,
+        max_iter=max_iter,
+        tol=tol,
+        interleaved=original,
+        n_landmarks=n_landmarks,
+        exact_history=exact_history,
+        record=tensor_term,
+        name="WTNNM",
     )
+    return scaled(solution, 1 / V, lam=lam)

@@ -17,7 +17,8 @@ def summed_affinity(Z: Array) -> Array:
 
 def degree_scales(degrees: Array) -> Array:
     """Return |degrees|^(−1/2), and 0 for isolated samples."""
-    return np.divide(1, np.sqrt(abs(degrees)), out=np.zeros(degrees.shape), where=degrees != 0)
+    xp = namespace(degrees)
+    return 1 / xp.sqrt(xp.where(degrees != 0, abs(degrees), np.inf).astype(float))
 
 
 def normalized_affinity(S: Matrix, degrees: Array | None = None) -> Matrix:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...core.arrays import Array
 
+SINGLE_ERROR = 2e-7  # the relative error of a product in float32
 _SINGLE_FROM = 400
 
 
@@ -26,11 +27,6 @@ def gram_limit(like: Array) -> float:
 def gram_cut(like: Array) -> float:
     """Return a share well above `gram_limit`, where the vectors on both sides are well apart."""
     return float(np.finfo(like.dtype).eps) ** 0.25
-
-
-def cheapest(factor: Array, influence: float, precision: float) -> Array:
-    """Return `factor` in float32 if its product has too little relative `influence` to matter."""
-    return factor.astype("float32", copy=False) if influence * 2e-7 < precision else factor
 
 
 def rough_precision(n_samples: int) -> type[np.floating]:

@@ -1,50 +1,56 @@
-"""Eigenpairs, linear systems and roots of positive semidefinite matrices."""
+"""Eigenpairs and linear systems of positive semidefinite matrices."""
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy.linalg import cho_factor, cho_solve
 
 from ...core.arrays import Array, namespace
 from .tridiagonal import Tridiagonal, is_staged
 
-_PIVOTED_FROM = 64
 
+class Eigenproblem:
+    """A symmetric matrix's eigenvalues `values`, descending, with vectors only on demand.
 
-def eigenpairs_above(A: Array, floor: float, all_above: float = np.inf) -> tuple[Array, Array]:
-    """Return the eigenvalues above `floor`, ascending, and their vectors.
-
-    If even the least eigenvalue exceeds `all_above`, all of them are returned.
+    Set `whole` if the decomposition will be used many times.
     """
-    if is_staged(A):
-        reduced = Tridiagonal(A)
-        is_all = all_above < floor and reduced.count_up_to(all_above) == 0
-        return reduced.eigenpairs(0 if is_all else reduced.count_up_to(floor), len(A))
-    values, vectors = namespace(A).linalg.eigh(A)
-    kept = (values > floor) | (values[:1] > all_above)
-    return values[kept], vectors[:, kept]
+
+    def __init__(self, A: Array, *, whole: bool = False) -> None:
+        self._reduced = Tridiagonal(A) if is_staged(A) and not whole else None
+        if self._reduced is None:
+            self._ascending, self._vectors = namespace(A).linalg.eigh(A)
+
+    @property
+    def values(self) -> Array:
+        """The eigenvalues, descending."""
+        return (self._ascending if self._reduced is None else self._reduced.eigenvalues())[::-1]
+
+    def vectors(self, count: int) -> Array:
+        """Return the vectors of the first `count` of `values`."""
+        if self._reduced is None:
+            vectors = self._vectors[:, len(self._vectors) - count :]
+        else:
+            size = len(self._reduced.d)
+            vectors = self._reduced.eigenpairs(size - count, size)[1]
+        return vectors[:, ::-1].copy()
+
+    def solve_damped(self, weights: Array, B: Array) -> Array:
+        """Solve X + weights·(X A) = B, for a column of positive weights."""
+        if self._reduced is not None:
+            return self._reduced.solve_damped(weights, B)
+        xp = namespace(B)
+        X, divisors = B @ self._vectors, weights * xp.maximum(self._ascending, 0)
+        divisors += 1
+        X /= divisors
+        return xp.matmul(X, self._vectors.T, out=divisors)
 
 
-def solve_damped(A: Array, weights: Array, B: Array) -> Array:
-    """Solve X + weights·(X A) = B, for a column of positive weights."""
-    if is_staged(A):
-        return Tridiagonal(A).solve_damped(weights, B)
+def solve_shifted(A: Array, B: Array) -> Array:
+    """Solve X + X A = B. `A` is overwritten."""
     xp = namespace(A)
-    values, vectors = xp.linalg.eigh(A)
-    X, divisors = B @ vectors, weights * values
-    divisors += 1
-    X /= divisors
-    return xp.matmul(X, vectors.T, out=divisors)
-
-
-def thin_root(A: Array) -> Array | None:
-    """Return L with LLᵀ = A and at most half as many columns as rows, if pivoting finds one.
-
-    LLᵀ is off by some tens of times the rounding error of A.
-    """
-    if namespace(A) is not np or len(A) < _PIVOTED_FROM:
-        return None
-    cholesky, half = lapack.get_lapack_funcs("pstrf", [A]), len(A) // 2 + 1
-    noise = 16 * np.finfo(A.dtype).eps * A.diagonal().max()
-    if cholesky(A[:half, :half].T, noise, lower=True)[2] == half:  # an eighth of the work
-        return None
-    packed, order, rank, _ = cholesky(A.T, noise, lower=True)
-    return np.triu(packed.T[:rank]).T[np.argsort(order)] if 0 < rank < half else None
+    if xp.linalg.norm(A) < np.finfo(A.dtype).eps ** 0.4:  # the next term is near rounding
+        return B - B @ A
+    A += xp.eye(len(A), dtype=A.dtype)
+    if xp is not np:
+        return xp.linalg.solve(A, B.T).T
+    return cho_solve(
+        cho_factor(A.T, overwrite_a=True, check_finite=False), B.T, check_finite=False
+    ).T

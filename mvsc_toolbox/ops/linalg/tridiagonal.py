@@ -5,7 +5,7 @@ vector, which `ext/tridiagonal.pyx` runs for many vectors side by side. Work und
 SciPy's LAPACK threads will fight with NumPy's.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.linalg import lapack
@@ -16,7 +16,6 @@ from ...core.threads import thread_count
 
 _STAGED_FROM = 48  # below this size the calls cost more than they save
 _THREADS_WIN_FROM = 700  # the stages have one thread, which beats a full decomposition on two
-_BISECTED_SHARE = 1 / 6  # of the eigenvalues, beyond which LAPACK finds all of them sooner
 _ORTHOGONAL, _REPAIRABLE = 1e-12, 1e-7  # limits on the inner product of two eigenvectors
 
 
@@ -39,16 +38,15 @@ class Tridiagonal:
         reduce, self._apply, self._form = lapack.get_lapack_funcs(("sytrd", "ormqr", "orgqr"), [A])
         # The reduction is fastest in narrow blocks, and the workspace sets their width.
         packed, d, e, factors, _ = reduce(A, lower=True, lwork=16 * len(A))
-        self._reflectors, self._dtype = (packed[1:, :-1], factors), packed.dtype
+        self._reflectors, self._dtype = (np.asfortranarray(packed[1:, :-1]), factors), packed.dtype
         self.scale = 1.01 * float(abs(d).max() + 2 * abs(e).max())
         if not np.isfinite(self.scale):
             raise np.linalg.LinAlgError("The matrix is not finite. Scale the data.")
         self.d, self.e = (part.astype(float) / (self.scale or 1) for part in (d, e))
 
-    def count_up_to(self, bound: float) -> int:
-        """Return how many eigenvalues of A are at most `bound`."""
-        ends = -2, min(max(bound / (self.scale or 1), -1), 1)
-        return int(lapack.dstebz(self.d, self.e, 1, *ends, 0, 0, np.inf, "B")[0])
+    def eigenvalues(self) -> Array:
+        """Return all of A's eigenvalues in ascending order."""
+        return (self.scale * self._all_values).astype(self._dtype)
 
     def eigenpairs(self, start: int, stop: int) -> tuple[Array, Array]:
         """Return A's eigenvalues from `start` to `stop` in ascending order, and their vectors."""
@@ -70,15 +68,14 @@ class Tridiagonal:
         )
         return columns.T.astype(self._dtype, copy=False) @ Q.T
 
+    @cached_property
+    def _all_values(self) -> Array:
+        values, failed = lapack.dsterf(self.d, self.e)
+        return self._crowded_pairs(0, len(self.d))[0] if failed else values
+
     def _separate_pairs(self, start: int, stop: int) -> tuple[Array, Array] | None:
         """Return T's pairs, each found on its own, or None if some are too close for that."""
-        if stop - start < _BISECTED_SHARE * len(self.d):
-            values = recurrences.eigenvalues(self.d, self.e, start, stop)
-        else:
-            values, failed = lapack.dsterf(self.d, self.e)
-            if failed:
-                return None
-            values = values[start:stop]
+        values = self._all_values[start:stop]
         vectors = recurrences.eigenvectors(self.d, self.e, values)
         vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
         # A few fixed random combinations show which vectors overlap with any other.

@@ -11,12 +11,11 @@ from scipy.sparse import csr_array
 from support import ROOT, make_views, relative_error, same_partition
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.core.loop import Passes
 from mvsc_toolbox.core.registry import get_method
 from mvsc_toolbox.core.scaling import unit_rows
-from mvsc_toolbox.ops.linalg.completion import Completion
+from mvsc_toolbox.models import State, state
+from mvsc_toolbox.models._engine import array_kernels, backend
 from mvsc_toolbox.ops.linalg.factor import factor_view
-from mvsc_toolbox.ops.lowrank import array_kernels, diversity, self_representation, warm_svt
 
 baseline = runpy.run_path(str(ROOT / "benchmarks" / "baseline.py"))
 shaped = runpy.run_path(str(ROOT / "benchmarks" / "inputs.py"))["shaped"]
@@ -90,20 +89,8 @@ def test_shortcuts_stay_negligible_once_one_penalty_outgrows_the_other(params, m
     views, _ = shaped(130, (31, 3), 4, seed=1)
     solve = partial(mv.cluster, views, 4, "lt_msc", variant="original", **params)
     fast = solve()
-    monkeypatch.setattr(self_representation, "negligible", lambda like: 0.0)
+    monkeypatch.setattr(state, "negligible", lambda like: 0.0)
     assert relative_error(fast.variables["E"], solve().variables["E"]) < 1e-8
-
-
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("growth", [2, 2.5])
-@pytest.mark.parametrize("dims", [(16,), (5, 9), (20, 20)])
-def test_reusing_singular_vectors_changes_nothing(dims, growth, monkeypatch):
-    views = mv.Views(shaped(70, dims, 3)[0])
-    params = {"variant": "original", "gamma": 0.01, "growth": growth}
-    warm = get_method("lt_msc").solver(views, 3, **params)
-    monkeypatch.setattr(warm_svt, "shrink_in_basis", lambda *arguments: None)
-    cold = get_method("lt_msc").solver(views, 3, **params)
-    assert 0 < relative_error(warm.variables["Z"], cold.variables["Z"]) < 1e-9  # 0: never used
 
 
 @pytest.mark.filterwarnings("ignore:.*did not converge")
@@ -120,29 +107,18 @@ def test_reusing_singular_vectors_changes_nothing(dims, growth, monkeypatch):
         ("t_svd_msc", {}, 1),
         ("t_svd_msc", {"lam": 1e-3}, 1),
         ("wtnnm", {}, 1),
+        ("tlspnm", {}, 1),
     ],
 )
 def test_skipping_idle_passes_changes_nothing(method, params, scale, variant, monkeypatch):
     views = mv.Views([scale * X for X in awkward_views("mixed")])
     solve = partial(get_method(method).solver, views, 3, variant=variant, **params)
     skipped = solve()
-    monkeypatch.setattr(Passes, "repeat", lambda self: False)
+    monkeypatch.setattr(State, "rests", lambda self: setattr(self, "rest_scale", 0.0))
     walked = solve()
     assert relative_error(skipped.variables["Z"], walked.variables["Z"]) < 1e-9
     for name, values in walked.passes.history.items():
         np.testing.assert_allclose(skipped.passes.history[name], values, rtol=1e-6, atol=1e-9)
-
-
-@given(st.integers(0, 999), st.integers(1, 30), st.floats(0, 1), st.booleans())
-def test_a_completion_is_orthogonal_and_starts_with_the_given_rows(seed, n, share, of_axes):
-    rng = np.random.default_rng(seed)
-    square = np.eye(n)[::-1] if of_axes else np.linalg.qr(rng.standard_normal((n, n)))[0]
-    Qt = square[: round(share * n)]
-    completion = Completion(Qt)
-    B = completion.times(np.eye(n), np.empty((n, n)))
-    np.testing.assert_allclose(B[: len(Qt)], Qt, atol=1e-14)
-    np.testing.assert_allclose(B @ B.T, np.eye(n), atol=1e-14)
-    np.testing.assert_allclose(completion.transpose_times(B, B.copy()), np.eye(n), atol=1e-14)
 
 
 @pytest.mark.parametrize("store", [np.asarray, csr_array])
@@ -162,7 +138,7 @@ def test_factor_finds_the_rank_and_restores_the_view(store, d, rank):
 def test_array_twins_run_the_same_solver(method, variant, monkeypatch):
     views = awkward_views("mixed")
     compiled = mv.cluster(views, 3, method, variant=variant)
-    monkeypatch.setattr(self_representation, "kernels_for", lambda xp: array_kernels)
+    monkeypatch.setattr(backend, "compiled", array_kernels)
     twins = mv.cluster(views, 3, method, variant=variant)
     assert twins.n_iter == compiled.n_iter
     assert relative_error(twins.affinity, compiled.affinity) < 1e-8
@@ -243,6 +219,12 @@ def test_data_beyond_single_precision_is_refused(method):
         mv.cluster(views, 3, method, normalize="none", dtype="float32")
 
 
-def test_the_diversity_series_ends_on_nan():
-    plain = np.full((4, 4), np.nan)
-    assert np.isnan(diversity._correction(plain, np.ones((4, 1)), np.eye(4), 0.01, 1e-10)).all()
+@pytest.mark.parametrize("store", [np.asarray, csr_array])
+@pytest.mark.parametrize("rank", [0, 5, 12])
+def test_a_tall_view_gets_orthonormal_vectors(store, rank):
+    rng = np.random.default_rng(0)
+    X = (rng.standard_normal((1200, rank)) * np.logspace(0, -9, rank)) @ rng.random((rank, 12))
+    factor = factor_view(store(X))
+    np.testing.assert_allclose(factor.Q.T @ factor.Q, np.eye(len(factor.s)), atol=1e-13)
+    np.testing.assert_allclose(factor.s, np.linalg.svd(X)[1][: len(factor.s)], atol=1e-13)
+    assert relative_error(factor.Q @ (factor.Q.T @ X), X) < 1e-10

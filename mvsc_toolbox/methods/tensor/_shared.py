@@ -1,0 +1,51 @@
+"""What the tensor methods have in common."""
+
+from typing import Any
+
+from ...core.solution import Solution
+from ...core.validation import check_number
+from ...core.views import Views
+from ...models import Rule, State
+from ...ops.fourier import ReleasedShrinkage, tubal_sum
+
+# The solver checks the memory itself, since that depends on the landmarks.
+TRAITS: dict[str, Any] = {"sparse": True, "accelerated": True}
+TUBAL_TRAITS: dict[str, Any] = {**TRAITS, "order_sensitive": True}
+
+# The schedule of t-SVD-MSC's code, which later methods took over.
+T_SVD_SCHEDULE: dict[str, Any] = {"mu": 1e-4, "rho": 1e-4, "max_mu": 1e11, "max_rho": 1e13}
+
+
+def error_weight(
+    lam: float | None,
+    views: Views,
+    variant: str,
+    *,
+    corrected: float,
+    original: float,
+    name: str = "lam",
+) -> float:
+    """Return `lam`, or by default `original` or `corrected`/√N, in step with the tensor term."""
+    default = original if variant == "original" else corrected / views.n_samples**0.5
+    return default if lam is None else check_number(lam, name)
+
+
+def as_released(rule: Rule, n_samples: int) -> Rule:
+    """Give a rule the defect of `wshrinkObj`: for odd N, one slice is shrunk twice."""
+    return Rule(ReleasedShrinkage(rule, n_samples), rule.penalty, rule.symbol)
+
+
+def tensor_term(state: State) -> dict[str, float]:
+    """Record as objval the first penalty's value for its copy G, or `wshrinkObj`'s objV."""
+    term = state.penalties[0]
+    if isinstance(term.rule.shrink, ReleasedShrinkage):
+        return {"objval": term.rule.shrink.norm}
+    return {"objval": tubal_sum(term.rule.penalty(state.gain**0.5 * term.values), state.shape[0])}
+
+
+def scaled(solution: Solution, factor: float, **variables: Any) -> Solution:
+    """Give the affinity its paper's constant factor, and report more variables."""
+    if solution.affinity is not None:
+        solution.affinity *= factor
+    solution.variables.update(variables)
+    return solution

@@ -1,0 +1,1 @@
+"""The solver's private part: the steps of a pass, on factored views."""

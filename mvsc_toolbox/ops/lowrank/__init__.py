@@ -1,1 +1,0 @@
-"""Proximal maps and the steps of the self-representation and tensor solvers."""
