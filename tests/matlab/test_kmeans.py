@@ -11,6 +11,7 @@ import mvsc_toolbox as mv
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*did not converge")
 VIEWS, TRUTH = make_views(30, noise=1.0)
+VARIANTS = ["alg_LogDet_MSC", "alg_TLSpNM_MSC", "HL_L21_TLD"]
 COLUMNS = [X.T for X in VIEWS]
 
 
@@ -145,6 +146,7 @@ def test_lt_msc_scores_its_affinity_as_the_script_does():
     [
         ("lt_msc", (COLUMNS, TRUTH, 0.1), 20 * 3),
         ("t_svd_msc", (COLUMNS, TRUTH, 0.1), 20 * 3),
+        *((name, (COLUMNS, 3, TRUTH, {"maxIter": 30}), 20 * 3) for name in VARIANTS),
         ("diverse_msc", (COLUMNS, TRUTH, 0.01, 0.1), 10 * 3),
         ("etlmsc", (VIEWS, TRUTH, 0.1), 10 * 3),
         ("LRMSC", (COLUMNS, TRUTH, 3, 0.1, 5), 5 * 30 + 20 * 3),

@@ -5,10 +5,12 @@ from math import fsum
 from operator import add
 
 import numpy as np
+import pytest
 
 import mvsc_toolbox as mv
 
 
+@pytest.mark.filterwarnings("ignore:gmc did not converge")
 def test_a_twin_gets_a_loop_only_if_its_distance_rounds_below_zero():
     counts = np.random.default_rng(0).poisson(0.03, (4000, 30))
     X = (counts - counts.mean(axis=0)) / counts.std(axis=0, ddof=1)
