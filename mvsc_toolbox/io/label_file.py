@@ -16,7 +16,7 @@ def save_labels(result: Result, path: PathLike) -> None:
     check_labels_path(path)
     ids: list[object] = list(range(len(result.labels)))
     if result.sample_ids is not None:
-        ids = list(map(_inert, id_texts(result.sample_ids)))
+        ids = list(map(inert_text, id_texts(result.sample_ids)))
     # Excel needs the byte-order mark to show other letters than ASCII.
     encoding = "ascii" if all(str(name).isascii() for name in ids) else "utf-8-sig"
     with atomic_path(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
@@ -37,7 +37,7 @@ def is_saved_labels(path: Path) -> bool:
         ]
 
 
-def _inert(name: str) -> str:
-    """Keep a spreadsheet from running an identifier as a formula."""
-    risky = name.startswith(("=", "+", "-", "@")) and not name.removeprefix("-").isdigit()
+def inert_text(name: str) -> str:
+    """Keep a spreadsheet from running a user's text as a formula."""
+    risky = name.lstrip().startswith(("=", "+", "-", "@")) and not name.removeprefix("-").isdigit()
     return f"'{name}" if risky else name

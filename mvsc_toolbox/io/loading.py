@@ -83,6 +83,8 @@ def load(
         labels = labels_in(label_file)
     elif label_file:
         labels = _label_table(label_file, column, form)
+    elif is_pandas(labels) and labels.ndim == 2:
+        labels = as_label_table(Table("the labels", labels), None)
 
     if not arrays:
         kept = [s for s in sources if is_pandas(s) or not (label_file and s.samefile(label_file))]

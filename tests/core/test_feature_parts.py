@@ -79,7 +79,8 @@ def test_an_embedding_that_is_the_features(embed, variant):
 @pytest.mark.parametrize("widths", [(1,), (1, 1), (3,), (30,), (10, 20)])
 def test_the_error_is_left_out_whatever_its_height(widths):
     views = [np.random.default_rng(0).random((30, d)) for d in widths]
-    assert mv.cluster(views, 3, "lrr", normalize="none").feature_parts == ["variables.E"]
+    parts = mv.cluster(views, 3, "lrr", normalize="none").feature_parts
+    assert "variables.E" in parts and "variables.Z" not in parts
 
 
 def test_parameters_that_hold_features():

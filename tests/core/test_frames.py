@@ -89,6 +89,11 @@ def test_message_names_the_cause(views, message):
         mv.cluster(views, 3)
 
 
+@pytest.mark.parametrize("dtype", [object, str, "category", "Float64", "Sparse[float]"])
+def test_numbers_of_any_type(dtype):
+    np.testing.assert_array_equal(gather_views([A.astype(dtype), B[::-1].astype(dtype)]), VIEWS)
+
+
 def test_a_short_stack_is_views():
     np.testing.assert_array_equal(gather_views(np.array(VIEWS)), VIEWS)
 

@@ -117,7 +117,8 @@ def _check_undecided(table: Table, suspects: list[int]) -> None:
     columns = {c: table.values[:, c] for c in suspects}
     odd = [c for c, x in columns.items() if _stands_out(x) or np.all(np.diff(x) > 0)]
     if len(suspects) > 3:  # among many columns of counts, some stand out by chance
-        odd = [c for c in odd if c == table.free[0] or columns[c].min() > 10 * np.ptp(columns[c])]
+        first = table.free[:1] if len(odd) <= 2 else []
+        odd = [c for c in odd if c in first or columns[c].min() > 10 * np.ptp(columns[c])]
     odd = odd or (suspects if suspects == table.free[:1] else [])
     if len(table) >= _FEWEST and 0 < len(odd) <= 2 and len(odd) < len(table.free):
         raise ValueError(

@@ -53,7 +53,8 @@ class Table:
         numbers = frame.copy(deep=False)
         for c in np.flatnonzero(~np.isin(self.kinds, list("biuf"))).tolist():
             cells = pd.Series(self.texts(c), dtype=object)
-            numbers.isetitem(c, parsed := pd.to_numeric(cells, errors="coerce"))
+            parsed = pd.to_numeric(cells, errors="coerce")
+            numbers.isetitem(c, parsed.to_numpy())
             others = cells[parsed.isna()]
             words = sum(x.lower() not in MISSING and not _FORMATTED.fullmatch(x) for x in others)
             if 2 * words > np.count_nonzero(cells):
@@ -118,6 +119,7 @@ class Table:
             if cell.lower() not in MISSING:
                 fault = f"{cell!r} is not a finite number"
                 fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
+                fault += " (if the column names the rows, pass ids=1)" * (columns[column] == 0)
             raise ValueError(
                 f"{self.name}, {place}, {self.title(columns[column], False)}: {fault}. Correct "
                 f"it ({np.sum(~finite)} such in all), or remove the sample from every view."

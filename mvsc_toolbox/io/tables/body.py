@@ -60,7 +60,7 @@ def _read_matrix(lines: list[str], width: int, delimiter: str, named: bool) -> A
         names.append(cell)
         return 0.0
 
-    converters = {0: keep_name} if named else None
+    converters: Any = {0: keep_name} if named else None
     separator = delimiter.strip(" ") or None
     values = np.loadtxt(lines, float, None, separator, converters, ndmin=2, quotechar='"')
     if values.shape[1] != width or not abs(values).max() < 2**53 or (named and not all(names)):

@@ -16,6 +16,7 @@ from .header import Row, find_header, find_word_header
 _COMMENT = re.compile(r"sep=.$|[#%]+( |$)")
 _FILLED = re.compile(r"[^\s,;|\"\x1a]")
 _PAIR = re.compile(r"-?\d[\d. \xa0\u202f]*(,\d+)?")  # one number with a decimal comma, or two
+_OPEN_CELL = re.compile(r'(^|[\t;|, ])"([^"]|"")*$')
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
 _HEAD = 30  # lines in which the data must start
 _WIDE = 200  # columns from which the form of a table is told
@@ -34,7 +35,7 @@ def read_delimited(
 def _read(
     text: str, name: str, decimal: str | None, header: bool | None, delimiter: str | None
 ) -> Table:
-    written = text.split("\n")
+    written = _lines(text)
     numbers = [i for i, x in enumerate(written, 1) if _FILLED.search(x) and not _COMMENT.match(x)]
     if not numbers:
         raise ValueError(f"{name} is empty.")
@@ -55,8 +56,8 @@ def _read(
     if not titles and numbers[0] > 1:  # np.savetxt writes the titles as a comment
         titles = next(_rows([_COMMENT.sub("", written[numbers[0] - 2], 1)], delimiter))
         titles = titles if len(titles) == width else []
-    if len(titles) == width - 1 and all(row[-1] for row in whole_rows):  # R's row names
-        titles = ["", *titles]
+    if titles and len(titles) == width - 1 and (not titles[-1] or all(x[-1] for x in whole_rows)):
+        titles = ["", *titles]  # R gives row names no title
     lines, numbers, sample = lines[start:], numbers[start:], head[start:] + later
     mark = decimal or _mark(lines, sample, titles, delimiter, name)
     try:
@@ -75,6 +76,17 @@ def _read(
         raise ValueError(f"{name}, line {numbers[-1]}, is a summary ({last}). Remove it.")
     frame.columns = [titles[c] for c in frame.columns]
     return Table(name, frame, numbers[: len(frame)])
+
+
+def _lines(text: str) -> list[str]:
+    """Split the text. A row with line breaks in a quoted cell moves up to its first line."""
+    lines = text.split("\n")
+    for i in range(len(lines)) if '"' in text else ():
+        if lines[i].count('"') % 2 and _OPEN_CELL.search(lines[i]):
+            rest = range(i + 1, min(i + _HEAD, len(lines)))
+            end = next((j for j in rest if lines[j].count('"') % 2), i)
+            lines[i : end + 1] = [" ".join(lines[i : end + 1]), *[""] * (end - i)]
+    return lines
 
 
 def _rows(lines: Iterable[str], delimiter: str, width: int | None = None) -> Iterator[Row]:

@@ -39,7 +39,7 @@ def find_header(rows: list[Row], later: list[Row], header: bool | None) -> tuple
     if header is False:
         return None, 0
     if start + 1 < len(rows) and numeric and _is_scale(rows[start], rows[start + 1 :], numeric):
-        start += 1
+        return start, next((i for i in range(start + 1, len(rows)) if is_data(rows[i])), start + 1)
     if not start:
         return (0, 1) if header else (None, 0)
     # Of the lines above the data, the titles are the fullest: others are captions or units.
@@ -71,10 +71,14 @@ def _is_title(cell: str) -> bool:
 
 def _is_scale(row: Row, below: list[Row], numeric: list[int]) -> bool:
     """Tell whether numbers are titles, such as pandas' 0, 1, 2, or years, or wavelengths."""
-    if not row[0] and all(row[1:]) and len({other[0] for other in below} - {""}) == len(below):
+    if 0 not in numeric and is_number(row[0]) and all(len(x) == len(row) + 1 for x in below):
+        return True  # R gives row names no title
+    titled = all(row[c] for c in numeric if 0 < c < len(row))
+    if not row[0] and titled and len({other[0] for other in below} - {""}) == len(below):
         counted = [other[0] for other in below[:2]] in (["0", "1"], ["1", "2"])
         if 0 not in numeric or counted:
             return True  # an empty corner above row names
+    below = [other for other in below if any(map(is_number, other))] or below  # no units
     numeric = [c for c in numeric if c < len(row) and is_number(row[c])]
     scale = _floats(row, numeric)
     steps = np.diff(scale)

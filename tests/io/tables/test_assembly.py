@@ -113,7 +113,7 @@ def test_labels_with_identifiers(tmp_path):
     mv.save_dataset(mv.Dataset([A, B]), tmp_path / "saved.mat")
     np.savez(tmp_path / "own.npz", X=A, ids=A.index.tolist())
     for source in (CASES / "a.csv", tmp_path / "saved.mat", tmp_path / "own.npz"):
-        for labels in (CASES / "lab_perm.csv", CASES / "clin.csv", Y[::-1]):
+        for labels in (CASES / "lab_perm.csv", CASES / "clin.csv", Y[::-1], Y[::-1].reset_index()):
             data = mv.load(source, labels=labels)
             assert same_partition(data.labels, Y) and data.sample_names == A.index.tolist()
 

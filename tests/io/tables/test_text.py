@@ -56,6 +56,9 @@ FORMS = {
     "blanks between thousands": GERMAN.replace("1200", "1\u202f200").replace("-", "−"),
     "details of the export": "Exported,2024\nRows,6\n\nid,a,b,c\n" + rows("pqrstu", LINES),
     "Octave's text": "# name: X\n# type: matrix\n# rows: 6\n " + CLEAN.replace(",", " ") + "\n\n",
+    "caption above numbers as titles": "a;b;c\n\n0;1;2\nm;m;m\n" + GERMAN,
+    "R's row names below years": "2001,2002,2003\n" + rows("pqrstu", LINES),
+    "line break in a title": 'a,"length\n(cm)",c\n' + CLEAN,
     "no units": "a,b,c\n-,-,-\n" + CLEAN,
     "numbers as titles": "name,400,410,420\n" + rows("pqrstu", LINES),
 }
