@@ -23,10 +23,10 @@ def add_parser(subparsers: Any) -> None:
     add("--methods", nargs="+", metavar="NAME", help="only these methods")
     add(
         "--grid",
-        choices=["point", "coarse", "full", "schedule"],
+        choices=["point", "coarse", "full"],
         default="coarse",
-        help="how much of the paper's parameter grid to search; schedule also tries another "
-        "penalty schedule for TMSCDSE (default: coarse)",
+        help="full is the paper's grid; coarse has fewer points, and also searches TMSCDSE's "
+        "penalty schedule (default: coarse)",
     )
     add(
         "--set",

@@ -17,7 +17,7 @@ from .study import ORDERS, Study
 from .tables import Line, Ranked, Table, TableStyle
 
 ORDER_NAMES = {"stored": "as stored", "shuffled": "shuffled"}
-_EXTENT_NAMES = {"small": "coarse", "medium": "coarse", "point": "one point"}
+_EXTENT_NAMES = {"full": "full", "point": "one point"}
 _SHOWN = ("acc", "nmi")
 _STYLE = TableStyle()
 _MARGIN = 0.005
@@ -83,7 +83,7 @@ def _protocol_table(studies: Sequence[Study]) -> Table:
 
 
 def _grid_name(study: Study) -> str:
-    return "as given" if study.search else _EXTENT_NAMES.get(study.extent, study.extent)
+    return "as given" if study.search else _EXTENT_NAMES.get(study.extent, "coarse")
 
 
 def _listed(values: Iterable[Any]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-GRIDS = ("point", "coarse", "full", "schedule")
+GRIDS = ("point", "coarse", "full")
 SMALL, MEDIUM = 500, 1000  # numbers of samples up to which the coarse grid does more
 
 Options = dict[str, Any]
@@ -45,10 +45,10 @@ class Paper:
 
 
 def extent(grid: str, n_samples: int) -> str:
-    """Return how much of a protocol runs: "full", "schedule", "small", "medium" or "point"."""
+    """Return how much of a protocol runs: "full", "small", "medium", "large" or "point"."""
     if grid != "coarse":
         return grid
-    return "small" if n_samples <= SMALL else "medium" if n_samples <= MEDIUM else "point"
+    return "small" if n_samples <= SMALL else "medium" if n_samples <= MEDIUM else "large"
 
 
 def _named(names: str) -> list[Options]:
@@ -65,22 +65,19 @@ def _lt_msc_search(dataset: str, extent: str) -> Options:
 
 
 _ALPHAS = [1e-9, 1e-8, 1e-7, 1e-6, 1e-5]
-# The sub-grids omit lam of 0.001 and less, which scored chance in trials on MSRC and YaleB.
+# The coarse grids fix alpha, which has no visible effect. They also leave the paper's grid: the
+# lead on YaleB needs a smaller first rho, and a lam between two of its own.
+_LAMS = [1e-3, 2e-3, 3e-3, 5e-3, 0.01, 0.1, 0.5]
+_SCHEDULE = {"alpha": 1e-8, "rho": [1e-5, 1e-4]}
 _TMSCDSE_GRIDS: dict[str, Options] = {
     "full": {
         "lam": [1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05, 0.1, 0.5],
         "beta": [1e-5, 5e-5, 1e-4, 5e-4, 1e-3, 5e-3, 0.01, 0.05],
         "alpha": _ALPHAS,
     },
-    # The paper's lead on YaleB needs a lam between two of its own, and a smaller first rho.
-    "schedule": {
-        "lam": [2e-3, 5e-3, 0.02, 0.1, 0.5],
-        "beta": [1e-5, 1e-3],
-        "alpha": 1e-8,
-        "rho": [1e-5, 1e-4],
-    },
-    "small": {"lam": [5e-3, 0.01, 0.1, 0.5], "beta": [1e-5, 1e-3, 0.05], "alpha": 1e-8},
-    "medium": {"lam": [5e-3, 0.01, 0.1, 0.5], "beta": [1e-3, 0.05], "alpha": 1e-8},
+    "small": {"lam": _LAMS, "beta": [1e-5, 1e-3, 0.05], **_SCHEDULE},
+    "medium": {"lam": _LAMS, "beta": [1e-5, 1e-3], **_SCHEDULE},
+    "large": {"lam": [2e-3, 5e-3, 0.02, 0.1, 0.5], "beta": 1e-3, **_SCHEDULE},
     "point": {"lam": 0.1, "beta": 1e-3, "alpha": 1e-8},
 }
 

@@ -83,10 +83,9 @@ def reproduce(
         Instead of the paper's. One that has the name of a paper's set gets its published figures.
     methods : list of str, optional
         Instead of the paper's method and its baselines. Any other method is one more baseline.
-    grid : {"coarse", "full", "point", "schedule"}
-        "full" is the paper's whole protocol. "coarse" does less above 500 samples, and above
-        1000 what "point" does everywhere: one setting, and no sensitivity or single views.
-        "schedule" also searches TMSCDSE's penalty schedule, on data of any size.
+    grid : {"coarse", "full", "point"}
+        "full" is the paper's whole grid. "coarse" has fewer points as the data grow, and also
+        searches TMSCDSE's penalty schedule. "point" runs one setting, and no single views.
     search : dict, optional
         Values to try for parameters of the paper's method, in place of those of `grid` or beside
         them, such as ``{"rho": [1e-5, 1e-4], "growth": [1.5, 2]}``.

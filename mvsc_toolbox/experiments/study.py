@@ -64,7 +64,8 @@ class Study:
         """Plan the ablation, the sweep and the single views, at the chosen parameters."""
         if not self.own or any(row.chosen.error for row in self.own.values()):
             return
-        for order in ["shuffled"] if self.extent == "point" else ORDERS:
+        brief = self.extent in ("large", "point")
+        for order in ["shuffled"] if brief else ORDERS:
             reduced = [
                 row
                 for title, off in self.paper.ablations.items()
@@ -76,7 +77,7 @@ class Study:
                 ]
             if reduced:
                 self.ablation[order] = [*reduced, self.own[order]]
-        if self.extent != "point":
+        if not brief:
             self.views = self._original(self._changed("shuffled", views="each"), "shuffled")
         whole, sweep = self.own["shuffled"], self.paper.sweep
         if self.extent in ("small", "full") and not sweep.keys() <= whole.entry.axes.keys():

@@ -117,6 +117,8 @@ def plot_convergence(
         side.spines["top"].set_visible(False)
     ax.set_xlabel("Iteration")
     ax.locator_params(axis="x", integer=True)
-    legend_above(ax, lines, [str(line.get_label()) for line in lines])
+    legend = legend_above(ax, lines, [str(line.get_label()) for line in lines])
+    if bounds and {*curves} & {*_ERRORS}:
+        legend.set_title("For the true errors, fit with exact_history=True")
     open_frame(ax)
     return ax

@@ -76,9 +76,9 @@ def open_frame(ax: "Axes", rules: Literal["x", "y"] = "y") -> None:
     ax.set_axisbelow(True)
 
 
-def legend_above(ax: "Axes", marks: Sequence[Any], names: Sequence[str]) -> None:
+def legend_above(ax: "Axes", marks: Sequence[Any], names: Sequence[str]) -> Any:
     """Put the legend above the Axes, where it hides nothing."""
-    ax.legend(
+    return ax.legend(
         marks,
         names,
         loc="lower center",

@@ -1,4 +1,5 @@
 import math
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,7 @@ def test_tmscdse_is_tuned_and_ablated_in_each_order(drawn):
     protocol, _, lead, ablation = map(cells, outcome.summary)
     *baselines, _, _ = dict.fromkeys(line[0] for line in cells(outcome.summary[1]))
     assert " ".join(baselines) == "DiMSC LT-MSC t-SVD-MSC ETLMSC AWP MCGC GBS FAMvC RC-MSC UOMvSC"
-    assert protocol[0][2:4] == ["coarse", "12"]
+    assert protocol[0][2:4] == ["coarse", "42"]
     assert lead[0][:3] == ["Extended YaleB", "ACC", "+0.334"]
     for order, line, claimed in zip(("stored", "shuffled"), ablation, lead[0][3::2], strict=False):
         rows = {}
@@ -91,6 +92,15 @@ def test_the_command_can_be_restricted_and_resumed(data_file, capsys, monkeypatc
     assert "Unknown method 'gcm'" in capsys.readouterr().err
 
 
+def test_the_penalty_schedule_can_be_searched(data_file):
+    line = "reproduce tmscdse --datasets noisy.mat --methods tmscdse --repeats 1 --jobs 1"
+    flags = "--no-figures --set lam=0.1 --set beta=0 --set growth=2,3"
+    assert main(f"{line} {flags}".split()) == 0
+    grid = Path("mvsc-results/tmscdse/grid.csv").read_text("utf-8")
+    for rho, growth in product(["1e-05", "0.0001"], "23"):
+        assert f"lam=0.1, beta=0, alpha=1e-08, rho={rho}, growth={growth}" in grid
+
+
 @pytest.mark.parametrize("paper", PAPERS)
 def test_the_command_needs_no_flag_for_workers(data_file, monkeypatch, paper):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
@@ -98,15 +108,16 @@ def test_the_command_needs_no_flag_for_workers(data_file, monkeypatch, paper):
     assert main([*line.split(), "--grid", "point"]) == 0
 
 
-def test_the_coarse_grids_are_parts_of_the_papers_320_points():
+def test_the_full_grid_is_the_papers_and_every_coarse_one_searches_the_schedule():
     def search(grid, n):
         values = PAPERS["tmscdse"].search("", extent(grid, n))
         return {name: set(np.ravel(value)) for name, value in values.items()}
 
     full = search("full", 5000)
     assert math.prod(map(len, full.values())) == 320
-    for n in (210, 640, 1440):
-        assert all(values <= full[name] for name, values in search("coarse", n).items())
+    for coarse in (search("coarse", n) for n in (210, 640, 1440)):
+        assert coarse["rho"] == {1e-5, 1e-4} and {2e-3, 0.5} <= coarse["lam"]
+        assert coarse["beta"] <= full["beta"] and coarse["alpha"] <= full["alpha"]
 
 
 def test_every_published_score_has_its_source():

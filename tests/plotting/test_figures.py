@@ -40,9 +40,10 @@ def test_a_huge_sparse_affinity_is_pooled():
     assert ax.images[0].get_array()[7, 7] == pytest.approx(99 / 100**2)
 
 
-def test_convergence_shows_re_and_me(result):
+def test_convergence_says_when_re_and_me_are_only_bounds(result):
     ax = plotting.plot_convergence(result, ax=axes())
-    assert [line.get_label() for line in ax.lines] == ["RE", "ME"] and ax.get_yscale() == "log"
+    assert [line.get_label() for line in ax.lines] == ["RE (upper bound)", "ME (upper bound)"]
+    assert ax.get_yscale() == "log" and "exact_history" in ax.get_legend().get_title().get_text()
     np.testing.assert_array_equal(ax.lines[1].get_ydata(), result.history["ME"])
     assert plotting.plot_convergence({"objective": [1, -2]}, ax=axes()).get_yscale() == "linear"
 
