@@ -92,5 +92,5 @@ def test_refusals_under_an_address_space_limit(tmp_path):
     method, file = subprocess.run(
         command, capture_output=True, text=True, check=True
     ).stdout.splitlines()
-    assert method.startswith("lt_msc needs about") and "anchor_tensor" in method
+    assert method.startswith("LT-MSC needs about") and "n_landmarks" in method
     assert file.startswith("big.mat would unpack to 0.16 GB")
