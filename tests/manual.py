@@ -166,5 +166,5 @@ def run_python(script, folder, environment):
 
 
 def _write_data(file, dims, seed):
-    views, labels = make_views(n=30, dims=dims, noise=0.8, seed=seed)
+    views, labels = make_views(n=24, dims=dims, noise=0.8, seed=seed)
     write_mat(file, {"X": [100 * view for view in views], "y": labels + 1})

@@ -97,13 +97,17 @@ class Artist:
             plotting.plot_views(single, combined, ax=ax)
 
     def draw_sensitivity(self, row: Row, scores: Sequence[str], solid: bool = False) -> None:
-        """Draw each parameter of the grid and each pair, the others being as chosen."""
+        """Draw the grid's parameters alone and in pairs, the others being as chosen.
+
+        With more than two, only the pairs that have the first parameter are drawn.
+        """
         axes = {name: row.entry.labels(name) for name in row.entry.axes}
         points = [point for point in row.points if point.views == row.chosen.views]
         grid = np.array([point.scores for point in points]).reshape([*map(len, axes.values())])
         chosen = np.unravel_index(points.index(row.chosen), grid.shape)
         kind, options = ("sensitivity-3d", {"projection": "3d"}) if solid else ("sensitivity", {})
-        for names in [*combinations(axes, 2), *(() if solid else combinations(axes, 1))]:
+        pairs = list(combinations(axes, 2))[: len(axes) - 1]
+        for names in [*pairs, *(() if solid or len(axes) > 2 else combinations(axes, 1))]:
             cut = grid[
                 tuple(slice(None) if n in names else i for n, i in zip(axes, chosen))
             ].tolist()

@@ -11,6 +11,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from ..core.validation import check_choice, check_integer
+from ..io.label_file import inert_text
 from ..metrics import SIX_SCORES
 from ..plotting.names import GREEK, SCORE_NAMES, SUBSCRIPTS
 
@@ -206,7 +207,7 @@ def to_csv(records: Sequence[Mapping[str, Any]]) -> str:
     writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
     writer.writeheader()
     for record in records:
-        writer.writerow({name: _inert(value) for name, value in record.items()})
+        writer.writerow({k: inert_text(v) if isinstance(v, str) else v for k, v in record.items()})
     return text.getvalue()
 
 
@@ -231,8 +232,3 @@ def _markdown(text: str) -> str:
 
 def _latex(text: str) -> str:
     return " ".join(text.split()).translate(_LATEX)
-
-
-def _inert(value: Any) -> Any:
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky else value

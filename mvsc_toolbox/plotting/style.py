@@ -58,6 +58,7 @@ def paper_figure(
                 # Without a date, the same figure gives the same file.
                 undated: Any = {"metadata": {"CreationDate": None}} if path.suffix == ".pdf" else {}
                 figure.savefig(draft, format=path.suffix[1:], dpi=300, **undated)
+            figure.set_layout_engine("none")  # the next format reuses the layout
 
 
 def axes_or_new(ax: "Axes | None") -> "Axes":

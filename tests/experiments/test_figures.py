@@ -15,6 +15,18 @@ def test_the_default_figures_solve_nothing(noisy, counted, drawn):
     assert set(drawn) == {"figures/noisy_comparison", "figures/noisy_counted_sensitivity_power"}
 
 
+def test_a_grid_of_three_parameters_gets_two_figures(noisy, drawn):
+    run(
+        noisy,
+        {"method": "coreg_centroid", "lam": [0.1, 1], "numiter": [1, 2], "sigma": [1, 2]},
+        True,
+    )
+    assert sorted(name.partition("sensitivity_")[2] for name in drawn) == [
+        "lam_numiter",
+        "lam_sigma",
+    ]
+
+
 def test_a_fit_is_drawn_from_its_own_solve_and_then_from_the_store(noisy, counted, drawn):
     for _ in range(2):
         drawn.clear()
