@@ -6,8 +6,13 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array, Matrix, is_sparse, namespace
+from .lifting import Lift, fit_lift
+from .view_kinds import has_stop_words, holds_directions, is_mostly_zero, rarity, sample_of
 
-SCALINGS = ("unit", "zscore", "none")
+SCALINGS = ("auto", "unit", "zscore", "none")
+
+_UNKNOWN_CLUSTERS = 5  # stands in for a number that is yet to be estimated
+_LIFT_KEYS = [f"lift_{name}" for name in Lift._fields]
 
 
 def squared_norms(X: Matrix) -> Array:
@@ -37,10 +42,53 @@ def unit_rows(X: Matrix, floor: float = 0.0) -> Matrix:
     return X.multiply(1 / lengths).tocsr() if is_sparse(X) else X / lengths
 
 
-def fit_scaling(views: list[Matrix], normalize: str) -> dict[str, Any]:
-    """Return the statistics that `apply_scaling` needs. Sparse views are not centred."""
-    if normalize != "zscore":
-        return {}
+def fit_scaling(
+    views: list[Matrix], normalize: str, n_clusters: int | None = None
+) -> dict[str, Any]:
+    """Return the statistics that `apply_scaling` needs, as arrays and lists of arrays.
+
+    "auto" lifts the views that hold points rather than directions (see `view_kinds` and
+    `lifting`), and weighs down stop words in text. "zscore" standardises the features and then
+    does the same.
+    """
+    stats: dict[str, Any] = _fit_zscore(views) if normalize == "zscore" else {}
+    stats["n_features"] = np.array([X.shape[1] for X in views])
+    if normalize not in ("auto", "zscore"):
+        return stats
+    k, lifts, weights = max(n_clusters or _UNKNOWN_CLUSTERS, 2), {}, {}
+    for v in range(len(views)):
+        X = _standardized(views, v, stats)
+        if not is_mostly_zero(X):
+            if not holds_directions(sample := sample_of(X, k), k):
+                lifts[v] = fit_lift(sample, k)
+        elif has_stop_words(X):
+            weights[v] = rarity(X)
+    if weights:
+        stats |= {"weighted_views": np.array(list(weights)), "rarity": list(weights.values())}
+    if lifts:
+        stats["lifted_views"] = np.array(list(lifts))
+        stats |= dict(zip(_LIFT_KEYS, map(list, zip(*lifts.values()))))
+    return stats
+
+
+def apply_scaling(views: list[Matrix], normalize: str, stats: Mapping[str, Any]) -> list[Matrix]:
+    """Transform the views as `stats` says, and scale each sample to length 1."""
+    if normalize == "none":
+        return list(views)
+    fields = (stats.get(key, ()) for key in _LIFT_KEYS)
+    lifts = dict(zip(stats.get("lifted_views", ()), map(Lift, *fields)))
+    weights = dict(zip(stats.get("weighted_views", ()), stats.get("rarity", ())))
+    scaled = []
+    for v in range(len(views)):
+        X = _standardized(views, v, stats)
+        if v in weights:
+            X = X.multiply(weights[v]).tocsr() if is_sparse(X) else X * weights[v]
+        scaled.append(lifts[v].apply(X) if v in lifts else unit_rows(X))
+    return scaled
+
+
+def _fit_zscore(views: list[Matrix]) -> dict[str, Any]:
+    """Return each feature's mean and deviation. Sparse views are not centred."""
     offsets, scales = [], []
     for X in views:
         mean = X.mean(axis=0)
@@ -53,15 +101,10 @@ def fit_scaling(views: list[Matrix], normalize: str) -> dict[str, Any]:
     return {"feature_offset": offsets, "feature_scale": scales}
 
 
-def apply_scaling(views: list[Matrix], normalize: str, stats: Mapping[str, Any]) -> list[Matrix]:
-    """Scale samples to unit length, for "zscore" after standardising each feature."""
-    if normalize == "none":
-        return list(views)
-    if normalize == "zscore":
-        views = [
-            X.multiply(1 / scale).tocsr()
-            if is_sparse(X) and not offset.any()
-            else (X - offset) / scale
-            for X, offset, scale in zip(views, stats["feature_offset"], stats["feature_scale"])
-        ]
-    return [unit_rows(X) for X in views]
+def _standardized(views: list[Matrix], v: int, stats: Mapping[str, Any]) -> Matrix:
+    if "feature_scale" not in stats:
+        return views[v]
+    X, offset, scale = views[v], stats["feature_offset"][v], stats["feature_scale"][v]
+    if is_sparse(X) and not offset.any():
+        return X.multiply(1 / scale).tocsr()
+    return (X - offset) / scale

@@ -8,12 +8,13 @@ _DIRECTIONS_PER_CLUSTER = 3
 _CLEAR_GAP = 2.0
 
 
-def signal_edge(factor: Factor, n_clusters: int) -> float:
+def signal_edge(factor: Factor, n_clusters: int, fewest: int | None = None) -> float:
     """Return the singular value above which a self-representation should keep a direction.
 
     That is three directions per cluster, but never most of the spectrum, which would let each
     sample represent itself. Subspaces of higher dimension show as a clear gap further down,
-    and the edge then moves into that gap.
+    and the edge then moves into that gap. Given the `fewest` directions that the clusters can
+    span, it also moves to a gap further up, which tight clusters show.
     """
     if not len(factor.s):
         return 1.0
@@ -21,24 +22,26 @@ def signal_edge(factor: Factor, n_clusters: int) -> float:
     n = min(n, max(_distinct_samples(factor), _DIRECTIONS_PER_CLUSTER * n_clusters))
     s = np.append(factor.s, 0)
     usual = min(_DIRECTIONS_PER_CLUSTER * n_clusters, 3 * len(factor.s) // 4, n // 3)
-    tail = s[usual : min(n // 2, 3 * d // 4) + 1]
+    first = usual if fewest is None else min(fewest - 1, usual)
+    tail = s[first : max(min(n // 2, 3 * d // 4), usual) + 1]
     drops = tail[1:] / tail[:-1]
-    if len(drops) and drops.min() < 1 / _CLEAR_GAP:
-        return float(tail[drops.argmin()] / _CLEAR_GAP)
-    return float(s[usual])
+    if not len(drops) or drops.min() >= 1 / _CLEAR_GAP:
+        return float(s[usual])
+    last = first + drops.argmin()  # the direction above the gap
+    return float(s[last] / _CLEAR_GAP if last >= usual else s[last + 1])
 
 
-def signal_rank(factor: Factor, n_clusters: int) -> int:
+def signal_rank(factor: Factor, n_clusters: int, fewest: int | None = None) -> int:
     """Count the directions down to the edge; at least one."""
-    return max(int(np.count_nonzero(factor.s >= signal_edge(factor, n_clusters))), 1)
+    return max(int(np.count_nonzero(factor.s >= signal_edge(factor, n_clusters, fewest))), 1)
 
 
-def error_weight(factor: Factor, n_clusters: int) -> float:
+def error_weight(factor: Factor, n_clusters: int, fewest: int | None = None) -> float:
     """Return the lam at which min ‖Z‖_* + lam·‖X − XZ‖_2,1 keeps what lies above the edge.
 
     If all errors have length η, Z keeps the share 1 − η/(lam·s²) of a direction, or none of it.
     """
-    s, edge = factor.s, signal_edge(factor, n_clusters)
+    s, edge = factor.s, signal_edge(factor, n_clusters, fewest)
     length = np.linalg.norm(s * np.minimum((edge / s) ** 2, 1)) / np.sqrt(len(factor.Q))
     return float(length / edge**2) or 1.0
 

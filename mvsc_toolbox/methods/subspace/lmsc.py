@@ -70,7 +70,7 @@ def lmsc(
     passes = Passes("LMSC", max_iter, warn=not original)
     factor = views.cached(factor_stacked)
     if lam is None:
-        lam = 0.1 if original else 0.5 / error_weight(factor, n_clusters)
+        lam = 0.1 if original else 0.5 / error_weight(factor, n_clusters, n_clusters)
     lam = check_number(lam, "lam")
     H = _start(factor, n_clusters, K, H0, rng if original else None)
 
@@ -140,7 +140,7 @@ def _start(
         return H
     if rng is not None:
         return rng.random((min(K or 100, n, d), n))
-    K = K or signal_rank(factor, n_clusters)
+    K = K or signal_rank(factor, n_clusters, n_clusters)
     return np.pad(factor.coordinates[:K], ((0, int(not len(factor.s))), (0, 0)))  # never empty
 
 

@@ -9,6 +9,7 @@ from ...core.views import Views
 from ...ops.linalg.factor import factor_view
 from ...ops.linalg.pca import concatenated_pca
 from ._lrr_solvers import represent_views
+from ._signal_edge import error_weight
 
 
 @register(
@@ -37,7 +38,8 @@ def pca_lrr(
     Parameters
     ----------
     lam : float, optional
-        Weight of the error term. The default lets Z keep about three directions per cluster.
+        Weight of the error term. The default lets Z keep about three directions per cluster, or
+        fewer if the clusters are tight.
     n_components : int
         Principal components kept, if the data have that many.
     tol : float, optional
@@ -53,4 +55,7 @@ def pca_lrr(
     if variant == "corrected":
         offset = np.linalg.norm(np.concatenate([X.mean(axis=0) for X in views]))
         scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=offset)
-    return represent_views([factor_view(scores)], n_clusters, lam, tol, max_iter, variant)
+    factor = factor_view(scores)
+    if lam is None:  # centring costs the clusters one direction, and the constant gives it back
+        lam = error_weight(factor, n_clusters, max(n_clusters - (variant == "original"), 1))
+    return represent_views([factor], n_clusters, lam, tol, max_iter, variant)

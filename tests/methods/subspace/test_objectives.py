@@ -67,7 +67,7 @@ def test_corrected_ssc_is_optimal(cp, affine, outlier, d):
         error = 2.5 / abs(Y.T @ Y - np.eye(12)).max(axis=0).min() * cp.sum_squares(Y - Y @ C)
     objective = cp.sum(cp.abs(C)) + error
     best = optimum(cp, objective, [cp.diag(C) == 0] + [cp.sum(C, axis=0) == 1] * affine)
-    C.value = mv.cluster([Y.T], 2, "ssc", **options).variables["C"]
+    C.value = mv.cluster([Y.T], 2, "ssc", normalize="unit", **options).variables["C"]
     assert not C.value.diagonal().any()
     assert objective.value == pytest.approx(best, rel=1e-4)
 
@@ -120,7 +120,7 @@ def test_lmsc_in_a_thin_basis_equals_the_dense_iteration(monkeypatch):
 
 def test_rc_msc_meets_its_constraints_even_with_a_view_of_low_rank():
     views = [mv.NormalizeData(X.T).T for X in make_views(dims=(12, 80, 4))[0]]
-    found = mv.cluster(views, 3, "rc_msc", r=7).variables
+    found = mv.cluster(views, 3, "rc_msc", normalize="unit", r=7).variables
     errors = np.split(found["E"], [12, 92])
     for X, Z, E, U, V in zip(views, found["Z"].transpose(2, 0, 1), errors, found["U"], found["V"]):
         assert np.allclose(U.T @ U, np.eye(7)) and np.allclose(V.T @ V, np.eye(7))
