@@ -16,6 +16,8 @@ from ...ops.linalg.factor import factor_view, factor_views
 from ...ops.proximal import column_scales, svt
 from ...ops.schedule import Penalty
 
+_AUTHORS_PASSES = 100
+
 
 @register("csmsc", "CSMSC", dense_arrays=(17, 6), sparse=True, original_normalize="unit")
 def csmsc(
@@ -25,14 +27,14 @@ def csmsc(
     lambda_c: float = 0.1,
     lambda_d: float = 1.0,
     tol: float = 1e-7,
-    max_iter: int = 100,
+    max_iter: int = _AUTHORS_PASSES,
     variant: str = "corrected",
 ) -> Solution:
     """A low-rank self-representation C that all views share, plus a specific D_v for each.
 
     Works towards the minimum of lambda_c·‖C‖_* + Σ_v (lambda_d·‖D_v‖² + ‖E_v‖_2,1) subject to
     X_v = X_v(C + D_v) + E_v. The authors stop long before the constraints hold. That early stop
-    regularises C and is part of the method, so reaching `max_iter` raises no warning. The
+    regularises C and is part of the method, so their 100 passes count as convergence. The
     schedule suits samples of length 1, so the corrected variant divides a view by its longest.
 
     Parameters
@@ -49,7 +51,8 @@ def csmsc(
     lambda_c = check_number(lambda_c, "lambda_c")
     lambda_d = check_number(lambda_d, "lambda_d", above=True)
     tol = check_number(tol, "tol")
-    passes = Passes("CSMSC", max_iter, warn=False)
+    passes = Passes("CSMSC", max_iter)
+    last = max(passes.max_iter, _AUTHORS_PASSES)
 
     # Each view is in its own singular coordinates, and C in those of the stacked views.
     factors = views.cached(factor_views)
@@ -89,7 +92,7 @@ def csmsc(
         Y *= decay
         np.subtract(rest, XD, out=work)
         previous, error = error, np.vecdot(work, work).sum(dtype=float)
-        passes.record(abs(error - previous) < tol, error=error)
+        passes.record(abs(error - previous) < tol or passes.n_iter == last, error=error)
         penalty.grow()
 
     C = joint.Q @ C

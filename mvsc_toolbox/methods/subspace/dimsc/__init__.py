@@ -45,7 +45,7 @@ def dimsc(
     tol : float, optional
         Stop once no Z_v changes by this share in a sweep: 0.01, or 0 in the original variant.
     max_iter : int
-        Cap on the sweeps. The authors always make ten, so reaching it raises no warning.
+        Cap on the sweeps. With a `tol` of 0 all are made, as the authors do, with no warning.
     """
     V, original = len(views), variant == "original"
     factors = views.cached(factor_views)
@@ -61,7 +61,7 @@ def dimsc(
     else:
         diverse = check_per_item(lambda_v, "lambda_v", V)
     tol = (0.0 if original else 1e-2) if tol is None else check_number(tol, "tol")
-    passes = Passes("DiMSC", max_iter, warn=False)
+    passes = Passes("DiMSC", max_iter, warn=tol > 0)
 
     for L, weight in zip(laplacians, smooth):
         L *= weight
