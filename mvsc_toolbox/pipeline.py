@@ -19,6 +19,7 @@ from .core.solution import Solution
 from .core.threads import one_pool
 from .core.validation import check_choice, check_integer, view_name
 from .core.views import Names, Views
+from .ops.graph.distinct import shared_labels
 from .ops.graph.spectral import spectral_embedding
 from .ops.kmeans import kmeans
 from .ops.ordering import content_order, first_copies, neighbour_order, take_samples
@@ -54,10 +55,11 @@ def cluster(
     variant : {"corrected", "original"}
         "original" keeps the released code's defects, its scaling and the given sample order.
         With "corrected" the partition does not depend on the order of the rows.
-    normalize : {"unit", "zscore", "none"}, optional
-        "unit" scales each sample of each view to length 1, and "zscore" standardises each
-        feature first. The default is "unit", except that "auto" scales for itself and the
-        original variant does what its released code does.
+    normalize : {"auto", "unit", "zscore", "none"}, optional
+        "unit" scales each sample of each view to length 1. "auto" first centres and extends the
+        views in which that could merge clusters. "zscore" standardises each feature, and then
+        does as "auto". The default is "auto", except that the methods "auto" and "anchor_tensor"
+        scale for themselves and the original variant does what its released code does.
     precomputed : bool
         Whether the views are N x N affinities. Those that `load` returns say so themselves.
     random_state : int, generator or None
@@ -146,13 +148,8 @@ class Problem:
         if labels is None:
             assert solution.embedding is not None and self.n_clusters is not None
             labels = kmeans(solution.embedding, self.n_clusters, np.random.default_rng([seed, 1]))
-        # Which of two identical samples comes first is arbitrary, so they share a label.
         if self.copies is not None:
-            distinct, groups = np.unique(self.copies, return_inverse=True)
-            if np.isin(labels, labels[distinct]).all():
-                labels = labels[self.copies]
-            elif len(distinct) == self.n_clusters:
-                labels = groups
+            labels = shared_labels(labels, self.copies, self.n_clusters)
         return self.restore(np.asarray(labels, dtype=np.int64), (0,))
 
     def restore(self, value: Any, axes: tuple[int, ...]) -> Any:
@@ -173,11 +170,7 @@ class Problem:
         if callable(model):
             model = model(labels if self.order is None else labels[self.order])
         if model:
-            model = {
-                **model,
-                **self.scaling,
-                "n_features": np.array([X.shape[1] for X in self.views]),
-            }
+            model = {**model, **self.scaling}
         result = Result(
             labels=labels,
             affinity=self.restore(solution.affinity, (0, 1)),
@@ -248,7 +241,7 @@ def prepare(
             order = content_order(matrices, precomputed)
             matrices = [take_samples(X, order, axes) for X in matrices]
             copies = first_copies(matrices)
-        scaling = fit_scaling(matrices, normalize)
+        scaling = fit_scaling(matrices, normalize, n_clusters)
         matrices = apply_scaling(matrices, normalize, scaling)
         if order is not None and copies is not None and chosen.order_sensitive is not False:
             chain = neighbour_order(Views(matrices, precomputed=precomputed), n_clusters or 1)

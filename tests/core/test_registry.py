@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import make_views
+from support import make_views, same_partition
 
 import mvsc_toolbox as mv
 from mvsc_toolbox.core import registry
@@ -44,3 +44,14 @@ def test_running_a_cell_again_replaces_ones_own_method():
 def test_the_name_cannot_be_left_out():
     with pytest.raises(TypeError, match="name first"):
         mv.register(constant(0))
+
+
+@pytest.mark.parametrize("traits", [{}, {"order_sensitive": False}])
+def test_an_own_method_gets_similar_samples_side_by_side_unless_it_declines(traits):
+    views, truth = make_views(90, noise=0.3)
+
+    @mv.register("mine", **traits)
+    def thirds(views, n_clusters):
+        return mv.Solution(labels=np.arange(90) // 30)
+
+    assert same_partition(mv.cluster(views, 3, "mine").labels, truth) == (not traits)

@@ -16,13 +16,14 @@ from ...ops.anchors.anchor_map import (
     place_anchors,
     predict_from_anchors,
 )
-from ...ops.anchors.directions import fit_directions
+from ...ops.anchors.directions import choose_directions
 from ...ops.anchors.rough_spectral import cluster_centres
-from ...ops.anchors.similarity import Similarity, neighbour_counts, view_weights
+from ...ops.anchors.similarity import neighbour_counts, similarities_of, view_weights
 from ...ops.fourier import tubal_sum
+from ...ops.graph.distinct import thin_copies
 from ...ops.kmeans import kmeans
 from ...ops.linalg.eigen import top_eigenpairs
-from ...ops.ordering import first_copies, neighbour_order
+from ...ops.ordering import neighbour_order
 
 _PILOT = 1000  # samples on which the views are weighed
 
@@ -76,26 +77,29 @@ def anchor_tensor(
     if n_anchors is not None:
         most = min(views.n_samples, max_samples)
         fewest = n_anchors = check_integer(n_anchors, "n_anchors", n_clusters, most)
-    rows = _thin_copies(views, fewest)
+    rows = thin_copies(views, fewest)
     rows = rows[draw_samples(len(rows), max_samples, rng)]
     m = n_anchors or max(min(max(256, 5 * n_clusters), len(rows) // 3), n_clusters)
     count = min(check_integer(n_neighbours, "n_neighbours"), -(-m // (2 * n_clusters)))
 
     sample = [X[rows] for X in views]
-    directions = [fit_directions(X, standardised=False) for X in sample]
+    directions = [choose_directions(X, n_clusters) for X in sample]
     units = [scaling.apply(X) for scaling, X in zip(directions, sample)]
     pilot = draw_samples(len(rows), _PILOT, rng)
     wide = neighbour_counts(len(pilot), n_clusters)[1]
-    weights = view_weights([Similarity(U[pilot]) for U in units], wide)[0]
+    weights = view_weights(similarities_of([U[pilot] for U in units]), wide)[0]
     anchors = place_anchors(units, weights, m, rng)
-    chain = neighbour_order(Views([A.astype(float) for A in anchors]), n_clusters)
-    anchors = [A[chain] for A in anchors]
     mixes, shares = np.eye(len(views)), weights
     if len(views) > 1:
         mixes, shares = np.vstack([mixes, weights]), np.append(weights, 0.5)
     graphs = [
         anchor_graph(*nearest_anchors(units, anchors, mix, count + 1), count, m) for mix in mixes
     ]
+    # Anchors that describe the same samples go side by side.
+    chain = neighbour_order(
+        Views([to_dense(G.T @ G) for G in graphs], precomputed=True), n_clusters
+    )
+    anchors, graphs = [A[chain] for A in anchors], [G[:, chain] for G in graphs]
 
     P = Views(graphs, device=views.device, dtype=views.dtype)
     split = _low_rank_part(P, lam, tol, max_iter)
@@ -110,13 +114,6 @@ def anchor_tensor(
     if len(rows) == views.n_samples:
         solution.variables["Z"], solution.sample_axes["Z"] = Z, (1,)
     return solution
-
-
-def _thin_copies(views: Views, fewest: int) -> Array:
-    """Keep √c of each sample's c copies, which would otherwise take a cluster for themselves."""
-    first, rows = first_copies(views), np.arange(views.n_samples)
-    kept = rows[(rows - first) ** 2 < np.bincount(first)[first]]
-    return kept if len(kept) >= fewest else rows
 
 
 def _low_rank_part(graphs: Views, lam: float, tol: float, max_iter: int) -> Solution:

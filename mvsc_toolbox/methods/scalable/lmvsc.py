@@ -1,25 +1,25 @@
 """LMVSC: Kang et al., "Large-scale multi-view subspace clustering in linear time"."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 
 from ..._ext.simplex_qp import solve_simplex_programs
-from ...core.arrays import Array, Matrix, is_sparse, to_dense
+from ...core.arrays import Array, Matrix, to_dense
 from ...core.registry import register
 from ...core.scaling import squared_norms, unit_rows
 from ...core.solution import Solution
-from ...core.threads import single_thread
 from ...core.validation import check_integer, check_matrix, check_number, view_name
 from ...core.views import Views
 from ...ops.graph.neighbours import nearest_neighbours, row_blocks
 from ...ops.graph.partitions import per_view
 from ...ops.graph.spectral import degree_scales
 from ...ops.graph.view_graphs import blank_samples
+from ...ops.kmeans import kmeans_centres
 from ...ops.linalg.eigen import fix_signs, top_eigenpairs
 
 _SAMPLES_PER_ANCHOR = 100
+_LLOYD_PASSES = 30
 
 
 @register("lmvsc", "LMVSC", data_copies=2, sparse=True)
@@ -93,25 +93,17 @@ def _check_anchors(anchors: Any, views: Views) -> list[Array]:
         if H.shape[1] != X.shape[1]:
             raise ValueError(
                 f"The anchors of {view_name(v)} have shape {H.shape}. Pass one anchor per row, "
-                f"with the view's {X.shape[1]} features."
+                f"with the view's {X.shape[1]} features. The default scaling may add features; "
+                "normalize='unit' and 'none' do not."
             )
     return checked
 
 
 def _centres(X: Matrix, count: int, rng: np.random.Generator) -> Array:
     """Return k-means centres of a random sample, at a cost that does not grow with N."""
-    from scipy.sparse import csr_matrix
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-
     if X.shape[0] > _SAMPLES_PER_ANCHOR * count:
         X = X[np.sort(rng.choice(X.shape[0], _SAMPLES_PER_ANCHOR * count, replace=False))]
-    if is_sparse(X):  # rebuilding narrows the indices to the 32 bits that KMeans needs
-        X = csr_matrix((X.data, X.indices, X.indptr), shape=X.shape)
-    model = KMeans(count, n_init=1, max_iter=30, random_state=int(rng.integers(2**31)))
-    with single_thread(), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct samples than anchors
-        return model.fit(X).cluster_centers_
+    return kmeans_centres(X, count, rng, _LLOYD_PASSES)
 
 
 def _ridge(X: Matrix, H: Array) -> float:

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from ..._ext.selection import select_nearest
-from ...core.arrays import Array, Matrix, is_sparse, to_dense
+from ...core.arrays import Array, Matrix
 from ...core.scaling import row_norms, unit_rows
 from ..graph.graphs import graph_from_rows, pkn_weights
 from ..graph.neighbours import row_blocks
 from ..graph.partitions import covering_argmax
-from .directions import Directions, for_products
-from .rough_spectral import closeness, indicator
+from ..kmeans import Spherical, lloyd
+from .directions import Directions
+from .rough_spectral import closeness
 
 _LLOYD_PASSES = 8
-_DENSE_ENTRIES = 2**24  # sparse anchors up to this size are multiplied as dense ones
 _CHUNK = 2**23  # stored entries of the views that are scaled at a time
 
 
@@ -33,13 +33,8 @@ def place_anchors(
     Plain means of many noisy samples would be short, and so near to every sample.
     """
     seeds = draw_samples(units[0].shape[0], count, rng)
-    anchors = [U[seeds] for U in units]
-    for _ in range(_LLOYD_PASSES):
-        cells = nearest_anchors(units, anchors, weights, 1)[0][:, 0]
-        unused = np.bincount(cells, minlength=count) == 0
-        members = indicator(cells, count).T + indicator(seeds, len(cells)) * unused[:, None]
-        anchors = [unit_rows(members.tocsr().astype(np.float32) @ U) for U in units]
-    return anchors
+    start = [U[seeds] for U in units]
+    return lloyd(Spherical(units, weights), start, _LLOYD_PASSES).centres
 
 
 def nearest_anchors(
@@ -51,20 +46,14 @@ def nearest_anchors(
     marks the samples that are present in a view that counts.
     """
     n, m = units[0].shape[0], anchors[0].shape[0]
-    terms = []
-    for U, A, weight in zip(units, anchors, weights):
-        if weight:
-            columns = A.T * np.float32(weight)
-            small = not is_sparse(A) or m * A.shape[1] <= _DENSE_ENTRIES
-            terms.append((U, np.ascontiguousarray(to_dense(columns)) if small else columns.tocsr()))
+    geometry = Spherical(units, weights / -2)  # so that its products are the inner products
+    geometry.place(anchors)
     indices, squared = np.empty((n, min(count, m)), np.intp), np.empty((n, min(count, m)))
     offsets, skipped = np.zeros(m), np.full(n, -1, np.intp)
     for rows in row_blocks(n, 8 * m):  # blocks that stay in the cache
-        first, *others = (to_dense(for_products(U[rows]) @ columns) for U, columns in terms)
-        for other in others:
-            first += other
-        select_nearest(first.astype(float), offsets, skipped[rows], indices[rows], squared[rows])
-    return indices, squared, np.any([row_norms(U) > 0 for U, _ in terms], axis=0)
+        products = geometry.products(rows.start, rows.stop)
+        select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
+    return indices, squared, np.any([row_norms(U) > 0 for U, w in zip(units, weights) if w], axis=0)
 
 
 def anchor_graph(indices: Array, squared: Array, present: Array, count: int, m: int) -> Matrix:

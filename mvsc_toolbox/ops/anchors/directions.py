@@ -4,12 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix, is_sparse, to_dense
+from ...core.arrays import Array, Matrix, to_dense
 from ...core.scaling import row_norms, unit_rows
+from ...core.view_kinds import (
+    feature_units,
+    has_stop_words,
+    holds_directions,
+    is_mostly_zero,
+    is_present,
+    rarity,
+    sample_of,
+)
 
-_SPARSE_BELOW = 0.25  # the share of non-zeros, however the view is stored
-_WIDE_FROM = 8  # with fewer features, a row of zeros is a point like any other
-_BLAS_FROM = 0.05
 _LIFT = 4.0
 
 
@@ -38,7 +44,7 @@ class Directions(NamedTuple):
         np.subtract(np.sqrt(np.maximum(X, 0)) if self.root else X, self.offset, out=lifted[:, :-1])
         lifted[:, :-1] *= self.scale
         lifted[:, -1] = self.lift
-        lifted *= (_present(X) / row_norms(lifted))[:, None]
+        lifted *= (is_present(X) / row_norms(lifted))[:, None]
         return lifted.astype(np.float32)
 
 
@@ -48,17 +54,17 @@ def fit_directions(X: Matrix, standardised: bool) -> Directions:
     The latter takes roots of non-negative features, which steadies counts and histograms, and
     then divides by the deviation or, in a sparse view, weighs by inverse document frequency.
     """
-    n, d = X.shape
-    counts = (X != 0).sum(axis=0)
+    d = X.shape[1]
     low, high = X.min(), X.max()
     root = bool(standardised and low >= 0)
     peak = (np.sqrt(high) if root else max(high, -low)) or 1.0
-    if d >= _WIDE_FROM and counts.sum() < _SPARSE_BELOW * n * d:
-        rarity = np.log((n + 1) / np.maximum(counts, 1)) if standardised else np.ones(d)
-        return Directions(root, np.zeros(d), rarity / peak, 0.0)
+    if is_mostly_zero(X):
+        return Directions(
+            root, np.zeros(d), (rarity(X) if standardised else np.ones(d)) / peak, 0.0
+        )
 
     X = to_dense(X)
-    X = X[_present(X)]
+    X = X[is_present(X)]
     X = np.sqrt(X, out=X) if root else X
     X /= peak
     mean = X.mean(axis=0)
@@ -72,10 +78,16 @@ def fit_directions(X: Matrix, standardised: bool) -> Directions:
     return Directions(root, mean * peak, scale / peak, lift)
 
 
-def for_products(U: Matrix) -> Matrix:
-    """Return sparse rows as dense ones if they are so full that BLAS multiplies them faster."""
-    return U.toarray() if is_sparse(U) and U.nnz > _BLAS_FROM * U.shape[0] * U.shape[1] else U
+def choose_directions(X: Matrix, n_clusters: int) -> Directions:
+    """Fit the one map that suits the view's kind, for a method that cannot try both.
 
-
-def _present(X: Array) -> Array:
-    return X.any(axis=1) | (X.shape[1] < _WIDE_FROM)
+    Common words would drown the others, and features in large units those in small ones.
+    """
+    if is_mostly_zero(X):
+        return fit_directions(X, standardised=has_stop_words(X))
+    sample, k = sample_of(X, n_clusters), max(n_clusters, 2)
+    if holds_directions(sample, k):
+        return fit_directions(X, standardised=False)
+    units = feature_units(sample, k)
+    fitted = fit_directions(to_dense(X) / units, standardised=False)
+    return fitted._replace(offset=fitted.offset * units, scale=fitted.scale / units)

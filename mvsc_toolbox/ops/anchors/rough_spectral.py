@@ -6,6 +6,7 @@ from ...core.arrays import Array, Matrix
 from ...core.scaling import row_norms, squared_norms, unit_rows
 from ..graph.graphs import graph_from_rows
 from ..graph.partitions import covering_argmax, pivoted_labels
+from ..kmeans import euclidean, lloyd
 from ..linalg.eigen import top_eigenpairs
 
 _REGULARISER = 1e-3  # of the mean degree: keeps faint fragments out of the leading vectors
@@ -53,12 +54,7 @@ def rough_eigenpairs(graph: Matrix, count: int, start: Array | None = None) -> t
 def round_embedding(vectors: Array) -> Array:
     """Return as many clusters as there are eigenvectors: k-means from `pivoted_labels`."""
     labels, points = pivoted_labels(vectors), unit_rows(vectors)
-    for _ in range(_PASSES):
-        previous = labels
-        labels = covering_argmax(closeness(points, cluster_centres(points, labels)))
-        if np.array_equal(labels, previous):
-            break
-    return labels
+    return lloyd(euclidean(points), cluster_centres(points, labels), _PASSES).labels
 
 
 def discriminant_labels(points: Array, labels: Array) -> Array:

@@ -4,11 +4,11 @@ import numpy as np
 
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.scaling import row_norms
-from ..graph.neighbours import strongest_links
-from .directions import for_products
+from ..graph.neighbours import fastest_storage, strongest_links
 
-DENSE_UP_TO = 3500  # samples for which the similarities are kept and the ridge system is solved
+DENSE_UP_TO = 3500  # samples for which the ridge system is solved
 
+_KEPT_ENTRIES = 2**26  # the similarities of all views are kept if they are no more than this
 _NEAR, _WIDE = 10, 40
 _PROBES = 500  # samples on which the views' agreement is measured
 
@@ -17,11 +17,12 @@ class Similarity:
     """One view's similarities less their mean, a block of rows at a time.
 
     `X` holds unit rows, or the similarities themselves if `precomputed`. A sample whose row is
-    zero is missing from the view, and has similarity 0 to all.
+    zero is missing from the view, and has similarity 0 to all. Unless `keep`, each block is
+    computed when it is asked for.
     """
 
-    def __init__(self, X: Matrix, precomputed: bool = False) -> None:
-        self.X, self.precomputed = for_products(X), precomputed
+    def __init__(self, X: Matrix, precomputed: bool = False, keep: bool = True) -> None:
+        self.X, self.precomputed = fastest_storage(X), precomputed
         self.present = row_norms(X) > 0
         count = max(int(self.present.sum()), 1)
         means = (X.sum(axis=1) if precomputed else X @ X.sum(axis=0)) / count
@@ -30,7 +31,7 @@ class Similarity:
         offsets = means - level / 2 if is_sparse(X) and not precomputed else level / 2
         self.offsets = (offsets * self.present).astype(np.float32)
         self.columns = self.X.T.tocsr() if is_sparse(self.X) else self.X.T
-        self.whole = self._compute(slice(None)) if X.shape[0] <= DENSE_UP_TO else None
+        self.whole = self._compute(slice(None)) if keep else None
 
     def rows(self, rows: slice) -> Array:
         """Return the similarities of some samples to all. The result must not be modified."""
@@ -43,6 +44,13 @@ class Similarity:
         block -= self.offsets[rows, None]
         block[~self.present[rows]] = block[:, ~self.present] = 0
         return block
+
+
+def similarities_of(views: list[Matrix], precomputed: bool = False) -> list[Similarity]:
+    """Return each view's `Similarity`, in memory that is bounded for any number of views."""
+    n = views[0].shape[0]
+    keep = n <= DENSE_UP_TO and len(views) * n**2 <= _KEPT_ENTRIES
+    return [Similarity(X, precomputed, keep) for X in views]
 
 
 def neighbour_counts(n_samples: int, n_clusters: int) -> tuple[int, int]:
@@ -67,10 +75,10 @@ def view_weights(similarities: list[Similarity], count: int) -> tuple[Array, Arr
         return (np.full(n_views, 1 / n_views),) * 2
     probes = slice(0, n, -(-n // _PROBES))
     own = np.arange(n)[probes].copy()
-    blocks = [similarity.rows(probes).copy() for similarity in similarities]
-    links = [strongest_links(block, count, own)[0] for block in blocks]
+    links = [strongest_links(s.rows(probes), count, own)[0] for s in similarities]
     excess, deviations = np.zeros((n_views, n_views)), np.zeros(n_views)
-    for v, block in enumerate(blocks):
+    for v, similarity in enumerate(similarities):
+        block = similarity.rows(probes).copy()
         block[np.arange(len(own)), own] = 0
         deviations[v] = block.std()
         excess[:, v] = [np.take_along_axis(block, found, 1).mean() for found in links]

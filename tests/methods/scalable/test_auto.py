@@ -1,6 +1,7 @@
 """The default method: its choices, its estimate of k and its precomputed input."""
 
 import runpy
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -94,3 +95,14 @@ def test_takes_sparse_directed_graphs(anchors_from):
 def test_real_sets(name, floor):
     data = mv.load(real_data(name))
     assert accuracy(data.labels, mv.cluster(data.views, len(np.unique(data.labels)))) > floor
+
+
+def test_many_views_do_not_each_hold_an_n_by_n_array(monkeypatch):
+    monkeypatch.setattr("mvsc_toolbox.ops.anchors.similarity._KEPT_ENTRIES", 10**6)
+    views, truth = make_views(600, 30, dims=(3,) * 40, noise=0.05)
+    tracemalloc.start()
+    result = mv.cluster(views, 30)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 0.7 * 40 * 4 * 600**2
+    assert accuracy(truth, result) > 0.99

@@ -18,16 +18,16 @@ from ....ops.anchors.anchor_map import (
     place_anchors,
     predict_from_anchors,
 )
-from ....ops.anchors.directions import Directions, fit_directions
+from ....ops.anchors.directions import Directions, choose_directions, fit_directions
 from ....ops.anchors.rough_spectral import (
     cluster_centres,
-    indicator,
     rough_eigenpairs,
     round_embedding,
 )
-from ....ops.anchors.similarity import Similarity
+from ....ops.anchors.similarity import similarities_of
+from ....ops.graph.distinct import Distinct
 from ....ops.graph.partitions import one_hot
-from ....ops.ordering import first_copies
+from ....ops.linalg.distances import inner_products
 from .association import association
 from .candidates import candidate_graphs
 from .graph_search import Graphs, Verdict, count_evidence, search_graphs
@@ -91,14 +91,8 @@ def _search(
     views: Views, n_clusters: int | None, max_clusters: int, rng: np.random.Generator, large: bool
 ) -> tuple[Verdict, Scalings, dict[str, Any]]:
     """Search the graphs of the distinct samples: copies would fill each other's neighbourhoods."""
-    kept, source, copies = np.unique(first_copies(views), return_inverse=True, return_counts=True)
-    if len(kept) < (n_clusters or 1):
-        kept = source = np.arange(views.n_samples)
-        copies = np.ones_like(kept)
-    n = len(kept)
-    if n < views.n_samples:
-        matrices = [X[kept][:, kept] if views.precomputed else X[kept] for X in views]
-        views = Views(matrices, precomputed=views.precomputed)
+    distinct = Distinct(views, n_clusters or 1)
+    views, copies, n = distinct.views, distinct.counts, len(distinct.kept)
 
     variables: dict[str, Any] = {}
     if n_clusters is None:
@@ -111,10 +105,11 @@ def _search(
 
     graphs, scalings = _graphs(views, n_clusters, copies, large, ridge=True)
     verdict = search_graphs(graphs, n_clusters, rng)
-    if n < len(source):
-        spread = indicator(source, n) / np.sqrt(copies)
-        verdict.judge = (spread @ verdict.judge @ spread.T).tocsr()
-        verdict.embedding, verdict.labels = verdict.embedding[source], verdict.labels[source]
+    if copies.max() > 1:
+        shares = 1 / np.sqrt(copies)
+        verdict.judge = distinct.expand(verdict.judge * shares * shares[:, None], (0, 1)).tocsr()
+        verdict.embedding = distinct.expand(verdict.embedding)
+        verdict.labels = distinct.expand_labels(verdict.labels)
     scaling, name = verdict.winner
     variables["choice"] = f"{name} graph of the {scaling} views; {verdict.account}"
     variables["view_weights"] = scalings[scaling][1]
@@ -133,13 +128,19 @@ def _graphs(
             if (links := _given_links(matrices)) is not None:
                 graphs[scaling, "mean"] = links
         else:
-            directions = [fit_directions(X, scaling == "standardised") for X in views]
+            directions = [
+                fit_directions(X, True)
+                if scaling == "standardised"
+                else choose_directions(X, n_clusters)
+                for X in views
+            ]
             matrices = _apply(directions, views)
         weights = np.full(len(views), 1 / len(views))
         if not (large and graphs):  # large graphs are used as they are given
-            similarities = [Similarity(X, views.precomputed) for X in matrices]
             found, weights = candidate_graphs(
-                similarities, n_clusters, ridge=ridge and not views.precomputed
+                similarities_of(matrices, views.precomputed),
+                n_clusters,
+                ridge=ridge and not views.precomputed,
             )
             graphs |= {(scaling, name): graph for name, graph in found.items()}
         scalings[scaling] = directions, weights
@@ -187,9 +188,14 @@ def _on_anchors(
     judge, size = verdict.judge / (verdict.judge.sum() or 1.0), -(-count // (3 * k))
     fusions = {"joint": (weights[None], np.ones(1)), "per-view": (np.eye(len(views)), weights)}
     for fusion, (mixes, shares) in fusions.items():
-        found = [nearest_anchors(units, anchors, mix, _WIDE + 1) for mix in mixes]
-        for width, links in (("near", _NEAR), ("wide", min(size, _WIDE))):
-            Z = sum(anchor_graph(*f, links, count) * share for f, share in zip(found, shares))
+        widths = {"near": _NEAR, "wide": min(size, _WIDE)}
+        graphs: dict[str, Matrix] = dict.fromkeys(widths, 0)
+        for mix, share in zip(mixes, shares):
+            found = nearest_anchors(units, anchors, mix, _WIDE + 1)
+            for width, links in widths.items():
+                graphs[width] = graphs[width] + anchor_graph(*found, links, count) * share
+        for width, links in widths.items():
+            Z = graphs[width]
             coordinates = _anchor_coordinates(Z, k)
             embedding = Z @ coordinates
             labels = round_embedding(embedding)
@@ -208,7 +214,9 @@ def _on_anchors(
 
 def _anchor_coordinates(Z: Matrix, n_clusters: int) -> Array:
     """Return the m x k matrix that takes Z to the left singular vectors of its normalised form."""
-    graph = (Z.T @ Z).tocsr()
+    from scipy.sparse import csr_array
+
+    graph = csr_array(inner_products(Z.T))
     values, vectors = rough_eigenpairs(graph, n_clusters)
     lengths = np.sqrt(np.outer(graph.sum(axis=1), values[:n_clusters].clip(1e-6)))
     return vectors[:, :n_clusters] / np.where(lengths > 0, lengths, np.inf)

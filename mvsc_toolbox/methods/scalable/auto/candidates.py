@@ -1,6 +1,7 @@
 """Sparse neighbour graphs that combine the views in different ways."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ....ops.graph.graphs import graph_from_rows, pkn_weights
 from ....ops.graph.neighbours import row_blocks, strongest_links
 
 _BRIDGE = 0.02  # the share of the wide graph that keeps a narrow one connected
+_MOST_LINKS = 16  # times the neighbours of one view, as eight views with none in common would give
 
 
 def candidate_graphs(
@@ -21,15 +23,19 @@ def candidate_graphs(
     equal = np.full(n_views, 1 / n_views)
     fisher, mutual = view_weights(similarities, wide)
 
-    found = []
+    # The links of each view, and then of the two mixtures.
+    shape = (n_views + 2, n, min(wide + 1, n - 1))
+    indices, strengths = np.empty(shape, np.intp), np.empty(shape)
     for rows in row_blocks(n, n):
-        blocks = [similarity.rows(rows) for similarity in similarities]
-        blocks += [_mix(blocks, equal), _mix(blocks, fisher)]
-        found.append([strongest_links(block, wide + 1, np.arange(n)[rows]) for block in blocks])
-    *each, joint, weighted = ([np.vstack(part) for part in zip(*links)] for links in zip(*found))
+        for v, block in enumerate(_blocks(similarities, rows, [equal, fisher])):
+            indices[v, rows], strengths[v, rows] = strongest_links(
+                block, wide + 1, np.arange(n)[rows]
+            )
+    *each, joint, weighted = zip(indices, strengths)
 
     def mean_graph(count: int, weights: Array) -> Matrix:
-        return _mix([_graph(e, count, s.present) for e, s in zip(each, similarities)], weights)
+        graphs = (_graph(links, count, s.present) for links, s in zip(each, similarities))
+        return _strongest(_mix(graphs, weights), _MOST_LINKS * (count + 1))
 
     anywhere = np.any([similarity.present for similarity in similarities], axis=0)
     graphs = {
@@ -50,11 +56,29 @@ def candidate_graphs(
     return {name: graph + bridge for name, graph in narrow.items()} | graphs, fisher
 
 
-def _mix(terms: list[Matrix], weights: Array) -> Matrix:
-    total = terms[0] * float(weights[0])
-    for term, weight in zip(terms[1:], weights[1:]):
+def _blocks(similarities: list[Similarity], rows: slice, mixes: list[Array]) -> Iterator[Array]:
+    """Yield some rows of each view's similarities, one at a time, and then of their mixtures."""
+    totals: list[Any] = [0] * len(mixes)
+    for v, similarity in enumerate(similarities):
+        yield (block := similarity.rows(rows))
+        for i, weights in enumerate(mixes):
+            totals[i] += block * float(weights[v])
+    yield from totals
+
+
+def _mix(terms: Iterable[Matrix], weights: Array) -> Matrix:
+    total: Matrix = 0
+    for term, weight in zip(terms, weights):
         total += term * float(weight)
     return total
+
+
+def _strongest(graph: Matrix, count: int) -> Matrix:
+    """Keep `count` links per sample of a graph that has more: many views would fill it."""
+    if graph.nnz <= count * graph.shape[0]:
+        return graph
+    kept = graph_from_rows(*strongest_links(graph, count))
+    return kept.maximum(kept.T)
 
 
 def _graph(links: Sequence[Array], count: int, present: Array) -> Matrix:
@@ -68,7 +92,7 @@ def _ridge_coefficients(similarities: list[Similarity]) -> Array:
     """Regress each sample on all the others, with their mean square as the penalty."""
     from scipy.linalg import get_lapack_funcs
 
-    gram = _mix([s.rows(slice(None)) for s in similarities], np.ones(len(similarities)))
+    gram = _mix((s.rows(slice(None)) for s in similarities), np.ones(len(similarities)))
     penalty = max(float(gram.diagonal().mean()), 0.01 * len(similarities))
     # With the offsets put back, the matrix is a Gram matrix again and has a Cholesky factor.
     offsets, present = [s.offsets for s in similarities], [s.present for s in similarities]
