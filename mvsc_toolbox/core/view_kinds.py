@@ -9,7 +9,7 @@ from .arrays import Array, Matrix, is_sparse, to_dense
 _WIDE_FROM = 8  # features from which a view may hold directions, and a row of zeros is missing
 _SPARSE_BELOW = 0.25  # the share of non-zeros, however the view is stored
 _TEXT_BELOW, _STOP_WORDS = 0.02, 0.25  # the share of non-zeros; common words' share of the squares
-_SAMPLES, _SAMPLES_PER_CLUSTER = 256, 8
+SAMPLES, _SAMPLES_PER_CLUSTER = 256, 8
 _ONE_DIRECTION = 0.01  # the variance of the unit-length samples, below which they are all alike
 _BIMODAL = 0.5
 _GROUPED = 2.6  # how much wider values must spread overall than locally to form groups
@@ -42,10 +42,10 @@ def is_present(X: Array) -> Array:
 
 
 def sample_of(X: Matrix, n_clusters: int) -> Array:
-    """Return evenly spaced samples, among those that are present in the view, as a new dense array."""
+    """Return a dense copy of evenly spaced samples, among those present in the view."""
     lengths = abs(X).sum(axis=1) if is_sparse(X) else X.any(axis=1)
     rows = np.flatnonzero((lengths > 0) | (X.shape[1] < _WIDE_FROM))
-    count = min(max(_SAMPLES, _SAMPLES_PER_CLUSTER * n_clusters), len(rows))
+    count = min(max(SAMPLES, _SAMPLES_PER_CLUSTER * n_clusters), len(rows))
     return to_dense(X[rows[np.linspace(0, len(rows) - 1, count).astype(np.intp)]])
 
 

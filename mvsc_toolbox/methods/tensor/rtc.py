@@ -20,7 +20,7 @@ _SMALLEST_SIDE = 8
 _NEIGHBOUR_CORRELATION = 0.5
 
 
-@register("rtc", "RTC", dense_arrays=(1, 3), data_copies=1.5, normalize="unit", threaded_from=400)
+@register("rtc", "RTC", dense_arrays=(1, 3), data_copies=2, normalize="unit", threaded_from=400)
 def rtc(
     views: Views,
     n_clusters: int,
