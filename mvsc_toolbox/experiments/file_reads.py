@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from .origins import TOOLBOX, is_installed
+from .stopwatch import is_importing
 
 _opened: ContextVar[list[Any] | None] = ContextVar("opened", default=None)
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/share", TOOLBOX)
@@ -27,14 +28,15 @@ def noting_reads(files: set[str]) -> Iterator[None]:
         _opened.reset(token)
     for file in {Path(os.fsdecode(name)).absolute() for name in opened}:
         ours = any(file.is_relative_to(folder) for folder in _SYSTEM) or is_installed(file)
-        if not ours and file.suffix not in (".py", ".pyc") and file.is_file():
+        code = file.suffix in (".py", ".pyc") or file.parent.suffix == ".egg-info"
+        if not (ours or code) and file.is_file():
             files.add(file.name)
 
 
 @cache
 def _listen() -> None:
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and (opened := _opened.get()) is not None:
+        if event == "open" and (opened := _opened.get()) is not None and not is_importing():
             name, _, flags = arguments
             if not isinstance(name, int) and not flags & os.O_WRONLY:
                 opened.append(name)

@@ -20,15 +20,22 @@ def processor_time() -> float:
     return (time.process_time() if alone else time.thread_time()) - getattr(_imports, "seconds", 0)
 
 
+def is_importing() -> bool:
+    """Tell whether this thread is in an import that `without_imports` has seen."""
+    return getattr(_imports, "running", False)
+
+
 @contextmanager
 def without_imports() -> Iterator[None]:
     """Stop `processor_time` during imports, which only a worker's first fit would pay for."""
 
     def uncounted(*arguments: Any, **options: Any) -> Any:
-        start = processor_time()
+        start, nested = processor_time(), is_importing()
+        _imports.running = True
         try:
             return _import(*arguments, **options)
         finally:
+            _imports.running = nested
             spent = processor_time() - start
             _imports.seconds = getattr(_imports, "seconds", 0) + spent
 

@@ -1,6 +1,7 @@
 """On a clock that only the test moves, so that nothing here depends on the machine."""
 
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import mvsc_toolbox as mv
 from mvsc_toolbox.experiments import stopwatch
+from mvsc_toolbox.experiments.file_reads import noting_reads
 
 
 @pytest.fixture
@@ -37,6 +39,15 @@ def test_each_point_pays_for_the_cached_work_that_it_needs(noisy, clock):
         noisy, {"method": "staged", "again": [1, 2], "size": [10, 0, 20]}, n_jobs=1
     )
     assert [point.seconds for point in report.rows[0].points] == pytest.approx([111, 1, 121] * 2)
+
+
+def test_what_is_read_during_an_import_is_not_a_methods_data(own_module):
+    Path("settings.txt").write_text("1")
+    own_module("configured", "import pathlib\ntext = pathlib.Path('settings.txt').read_text()")
+    del sys.modules["configured"]
+    with stopwatch.without_imports(), noting_reads(files := set()):
+        import configured
+    assert configured.text == "1" and not files
 
 
 def test_imports_are_not_counted(clock, own_module):
