@@ -52,7 +52,7 @@ def paper_figure(
     fonts = ["STIXGeneral", *rcParams["font.family"]]  # the user's own supply what STIX lacks
     with rc_context(_PAPER | {"font.family": fonts}):
         # matplotlib's automatic layout misjudges the labels of a 3-D Axes.
-        figure = Figure(figsize=size, layout="none" if projection == "3d" else "constrained")
+        figure = Figure(figsize=size, layout=None if projection == "3d" else "constrained")
         if projection == "3d":
             figure.subplots_adjust(left=0.05, right=1.05, bottom=0.07, top=1.07)
         yield figure.add_subplot(projection=projection)
