@@ -59,7 +59,9 @@ def run_steps(steps, folder, environment):
 @needs_posix
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/**/*.py")), ids=name)
 def test_example_runs(example, tmp_path, environment):
-    assert run_python(name(example), tmp_path, environment).strip()
+    printed = run_python(name(example), tmp_path, environment)
+    if "print(" in example.read_text("utf-8"):  # others only draw
+        assert printed.strip()
 
 
 @needs_posix
