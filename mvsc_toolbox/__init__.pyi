@@ -17,6 +17,20 @@ from .io.images.features import extract_features as extract_features
 from .io.loading import load as load
 from .io.mat.workspace import loadmat as loadmat, savemat as savemat
 from .io.results import load_result as load_result, save_result as save_result
+from .matlab.bipartite_helpers import (
+    VDA as VDA,
+    SimplexQP_acc as SimplexQP_acc,
+    coclustering_bipartite_fast1 as coclustering_bipartite_fast1,
+    graphgen_anchor as graphgen_anchor,
+    my_graphconncomp as my_graphconncomp,
+    prox_l1 as prox_l1,
+    solve_L12norm as solve_L12norm,
+)
+from .matlab.bipartite_methods import (
+    FastmultiCLR as FastmultiCLR,
+    My_Bipartite_Con as My_Bipartite_Con,
+    Train_TBGL as Train_TBGL,
+)
 from .matlab.clr import CLR as CLR
 from .matlab.component_methods import (
     GBS as GBS,
@@ -72,6 +86,12 @@ from .matlab.kernels import (
     sumKbeta as sumKbeta,
 )
 from .matlab.kmeans import kmeans as kmeans
+from .matlab.large_scale_methods import (
+    bmvc as bmvc,
+    fpmvs_algo_qp as fpmvs_algo_qp,
+    opmc as opmc,
+    smvsc_algo_qp as smvsc_algo_qp,
+)
 from .matlab.litekmeans import litekmeans as litekmeans
 from .matlab.markov_methods import (
     RMSC as RMSC,
