@@ -4,30 +4,45 @@ The steps treat the columns of Z alike, and tie them together only through sums 
 columns, with those sums scaled by N/m, evolve much as they would among all N.
 """
 
+from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, Matrix, to_dense, to_host
+from ..core.arrays import Array, Matrix, namespace, to_dense, to_host
 from ..core.scaling import unit_rows
 from ..core.views import Views
 from ..ops.anchors.anchor_map import AnchorMap
 from ..ops.anchors.directions import fit_directions
 from ..ops.graph.graphs import graph_from_rows
-from ..ops.graph.neighbours import nearest_neighbours
+from ..ops.graph.neighbours import nearest_neighbours, row_blocks
 from ..ops.graph.partitions import one_hot
 from ..ops.graph.spectral import degree_scales
 from ..ops.linalg.eigen import top_eigenpairs
 from ..ops.linalg.factor import Factor, factor_view, factor_within
 from ..ops.linalg.stacking import stacked
+from ..ops.ordering import neighbour_order
 
 LARGEST_RETURNED = 2**27  # entries; with landmarks, a larger Z or E is not formed for clustering
+_UNKNOWN_CLUSTERS, _CANDIDATES, _FEWEST_LINKS = 10, 500, 4
 _VOTERS, _VOTES = 10_000, 5  # samples that `predict` keeps, and those that it asks
 
 
-def choose_landmarks(views: Views, count: int) -> Array:
-    """Return the ascending positions of `count` samples that represent all."""
-    return np.linspace(0, views.n_samples - 1, count).astype(np.intp)
+def choose_landmarks(views: Views, count: int, n_clusters: int | None) -> Array:
+    """Return the ascending positions of `count` typical samples, spread as the data is.
+
+    Similar samples are put side by side, and that row is cut into equal parts. Each part gives the
+    sample that is nearest to its mean direction.
+    """
+    n, chain = views.n_samples, neighbour_order(views, n_clusters or _UNKNOWN_CLUSTERS)
+    starts = np.linspace(0, n, count + 1).astype(np.intp)
+    landmarks = []
+    for start, stop in pairwise(starts):
+        part = chain[start : stop : 1 + (stop - start) // _CANDIDATES]
+        units = (unit_rows(X[part]) for X in views)
+        landmarks.append(part[np.argmax(sum(U @ U.sum(axis=0) for U in units).round(9))])
+    return np.sort(landmarks)
 
 
 def kept_rank(n_features: int, n_landmarks: int) -> int:
@@ -35,13 +50,12 @@ def kept_rank(n_features: int, n_landmarks: int) -> int:
     return n_features if n_features <= 2 * n_landmarks else n_landmarks
 
 
-def leading_factors(views: Views, n_landmarks: int) -> list[Factor]:
+def leading_factors(views: Views, landmarks: tuple[int, ...]) -> list[Factor]:
     """Factor the views. Of a wide one, keep what its inner products with the landmarks show."""
-    landmarks = views.cached(choose_landmarks, n_landmarks)
     return [
         factor_view(X, views.device)
-        if kept_rank(X.shape[1], n_landmarks) == X.shape[1]
-        else factor_within(X, to_dense(X @ X[landmarks].T), views.device)
+        if kept_rank(X.shape[1], len(landmarks)) == X.shape[1]
+        else factor_within(X, to_dense(X @ X[list(landmarks)].T), views.device)
         for X in views
     ]
 
@@ -55,12 +69,34 @@ def coarsened(laplacians: list[Matrix], views: Views, landmarks: Array) -> list[
     return [members.T @ (L @ members) * (len(landmarks) / len(nearest)) for L in laplacians]
 
 
-def landmark_embedding(links: Array, n_clusters: int) -> Array:
-    """Embed all samples from their N x m links to the landmarks. `links` is overwritten."""
-    links *= degree_scales(links.sum(axis=0)).astype(links.dtype)
+def landmark_embedding(slices: Iterable[Array], landmarks: Array, n_clusters: int) -> Array:
+    """Embed all samples by the singular vectors of their links to the landmarks.
+
+    With few columns, the many small entries of Σ|Z_v| are noise that does not average out. So a
+    link counts more where the views agree on a positive coefficient, and each sample keeps only as
+    many links as a cluster has landmarks.
+    """
+    links = total = None
+    for Z in slices:
+        Z, xp = Z.astype("float32"), namespace(Z)
+        total = Z.copy() if total is None else xp.add(total, Z, out=total)
+        links = abs(Z) if links is None else xp.add(links, xp.abs(Z, out=Z), out=links)
+    assert links is not None and total is not None
+    total *= 2
+    links += xp.maximum(total, 0, out=total)
+    del total, Z
+
+    rows, m = xp.asarray(landmarks), len(landmarks)
+    links[rows] = (links[rows] + links[rows].T) / 2
+    links[rows, xp.arange(m)] *= 0 if m >= 2 * n_clusters else 1  # a landmark's link to itself
+    weakest = m - min(max(m // n_clusters, _FEWEST_LINKS), m)
+    for block in (links[part] for part in row_blocks(len(links), m)):
+        block *= block >= xp.partition(block, weakest, axis=1)[:, weakest, None]
+
+    links *= degree_scales(links.sum(axis=0, dtype=float)).astype(links.dtype)
     links *= degree_scales(links.sum(axis=1)).astype(links.dtype)[:, None]
     squares, vectors = top_eigenpairs((links.T @ links).astype(float), n_clusters)
-    vectors = (vectors * degree_scales(squares)).astype(links.dtype)
+    vectors = (vectors * degree_scales(squares * (squares > 1e-6))).astype(links.dtype)
     return unit_rows(to_host(links @ vectors).astype(float))
 
 

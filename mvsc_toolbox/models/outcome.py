@@ -24,8 +24,8 @@ def gather(state: State, n_clusters: int | None, *, predicts: bool = False) -> S
         solution.variables["landmarks"], solution.positions = landmarks, ("landmarks",)
         solution.variables["Z"] = cache(lambda: to_host(state.tensor()))
         solution.sample_axes["Z"] = (0,) if n_rows == views.n_samples else ()
-        if n_clusters is not None:
-            solution.embedding = landmark_embedding(state.affinity(), n_clusters)
+        if n_clusters is not None and n_rows == views.n_samples:
+            solution.embedding = landmark_embedding(map(state.Z, range(V)), landmarks, n_clusters)
             sizes = {"Z": n_rows * m * V, "E": m * sum(X.shape[1] for X in views)}
             for name in (name for name, size in sizes.items() if size > LARGEST_RETURNED):
                 del solution.variables[name]

@@ -169,7 +169,7 @@ class SpectralEmbedding(Smooth):
 
     def quadratic(self, v: int) -> Quadratic:
         state, V = self.state, self.state.shape[2]
-        if state.is_negligible(self.weight * self.n_clusters / V):  # about the norm of C
+        if state.is_negligible(self.weight * self.n_clusters / V / state.gain**0.5):  # C's norm
             return Quadratic()
         P, signs = state.of_pass(_embedding, self.n_clusters)
         dtype = "float32" if state.tolerates_single(self.weight, 1) else P.dtype

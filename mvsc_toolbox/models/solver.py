@@ -113,7 +113,7 @@ def solve(
             schedule(mu, growth, max_mu, "mu"),
             rhos,
             dictionary=dictionary,
-            landmarks=views.cached(choose_landmarks, m) if m < n else None,
+            landmarks=views.cached(choose_landmarks, m, n_clusters) if m < n else None,
             keep_copies=keep_copies,
         )
         for _ in passes:

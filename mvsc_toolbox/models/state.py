@@ -23,7 +23,7 @@ from .smooth import Smooth
 
 T = TypeVar("T")
 
-_ROUGH = 1e-6  # the relative error allowed in a step if landmarks approximate the problem anyway
+_ROUGH = 1e-5  # the relative error allowed in a step if landmarks approximate the problem anyway
 
 
 class State:

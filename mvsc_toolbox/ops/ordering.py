@@ -4,18 +4,23 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Array, Matrix, is_sparse, to_dense
+from ..core.arrays import Array, Matrix, is_sparse
 from ..core.scaling import unit_rows
 from ..core.views import Views
+from .anchors.anchor_map import anchor_graph, nearest_anchors, place_anchors
+from .anchors.rough_spectral import closeness, cluster_centres
 from .graph.graphs import graph_from_rows
-from .graph.neighbours import nearest_neighbours, row_blocks, strongest_links
+from .graph.neighbours import nearest_neighbours, strongest_links
 from .graph.node_order import node_order
-from .graph.spectral import spectral_embedding
+from .graph.spectral import degree_scales, spectral_embedding
+from .kmeans import kmeans
 from .linalg.distances import inner_products
+from .linalg.eigen import top_eigenpairs
 
 _NEIGHBOURS = 10
 _EXACT_UP_TO = 3000  # samples that are all compared with each other
-_LANDMARKS, _LANDMARKS_PER_CLUSTER, _VOTES = 1000, 10, 3
+_LANDMARKS, _LANDMARKS_PER_CLUSTER = 1000, 10
+_ANCHORS, _ANCHOR_LINKS, _SAMPLES_PER_ANCHOR = 500, 8, 60
 
 
 def take_samples(
@@ -64,8 +69,8 @@ def neighbour_order(views: Views, n_clusters: int) -> Array:
     """Put similar samples next to each other, for methods that take a DFT along them.
 
     The order is that of the leaves of a Ward tree on the spectral embedding of the views'
-    mean cosine neighbour graph. Of many samples only evenly spaced landmarks enter the tree, and
-    the others follow the nearest of them, so that time and memory are linear in N.
+    mean cosine neighbour graph. Many samples are embedded through anchors instead. Only some of
+    them enter the tree, and the others follow the nearest, so that time and memory are linear in N.
     """
     n = views.n_samples
     if n < 3:
@@ -74,14 +79,15 @@ def neighbour_order(views: Views, n_clusters: int) -> Array:
         return _leaves(_embedding(views, n_clusters))
     count = int(np.clip(_LANDMARKS_PER_CLUSTER * n_clusters, _LANDMARKS, _EXACT_UP_TO))
     landmarks = np.linspace(0, n - 1, count).astype(np.intp)
-    if views.precomputed:  # the landmarks alone would lose most edges of a sparse graph
-        embedding = _embedding(views, n_clusters)
-    else:
-        known = _embedding(Views([X[landmarks] for X in views]), n_clusters)
-        embedding = unit_rows(sum(_votes(X, landmarks) @ known for X in views))
+    embedding = (_embedding if views.precomputed else _anchor_embedding)(views, n_clusters)
     points = embedding[landmarks]
     places = nearest_neighbours(points[_leaves(points)], 1, embedding)[0][:, 0]
-    return np.argsort(places, kind="stable")
+    # A tree of few noisy points can scatter a cluster, so k-means' groups stay in one piece.
+    sample = embedding[:: max(n // (_SAMPLES_PER_ANCHOR * _ANCHORS), 1)]
+    labels = kmeans(sample, n_clusters, np.random.default_rng(0), n_init=5)
+    groups = closeness(embedding, cluster_centres(sample, labels)).argmax(axis=1)
+    middles = np.bincount(groups, places) / np.maximum(np.bincount(groups), 1)
+    return np.lexsort((places, groups, middles[groups]))
 
 
 def _embedding(views: Views, n_clusters: int) -> Array:
@@ -98,15 +104,22 @@ def _neighbour_graph(X: Matrix, precomputed: bool) -> Matrix:
     return graph_from_rows(nearest, strengths != 0)  # a graph may have fewer edges than that
 
 
-def _votes(X: Matrix, landmarks: Array) -> Matrix:
-    """Link each sample to the landmarks at the smallest angles from it."""
-    columns = unit_rows(X[landmarks]).T.astype(np.float32)
-    found = []
-    for rows in row_blocks(X.shape[0], len(landmarks)):
-        cosines = to_dense(unit_rows(X[rows]).astype(np.float32) @ columns)
-        found.append(strongest_links(cosines, _VOTES, np.full(len(cosines), -1, np.intp)))
-    nearest, strengths = map(np.vstack, zip(*found))
-    return graph_from_rows(nearest, strengths != 0, len(landmarks))
+def _anchor_embedding(views: Views, n_clusters: int) -> Array:
+    """Embed the samples by their nearest anchors, in each view and in all views together."""
+    n, V, rng = views.n_samples, len(views), np.random.default_rng(0)
+    m = int(np.clip(_LANDMARKS_PER_CLUSTER * n_clusters, _ANCHORS, _EXACT_UP_TO))
+    count, equal = int(np.clip(m // (2 * n_clusters), 2, _ANCHOR_LINKS)), np.full(V, 1 / V)
+    units = [unit_rows(X).astype(np.float32) for X in views]
+    sample = np.linspace(0, n - 1, min(n, _SAMPLES_PER_ANCHOR * m)).astype(np.intp)
+    anchors = place_anchors([U[sample] for U in units], equal, m, rng)
+    mixes = [(equal, 2.0), *((mix, 1 / V) for mix in np.eye(V))]
+    links: Matrix = sum(
+        share * anchor_graph(*nearest_anchors(units, anchors, mix, count + 1), count, m)
+        for mix, share in mixes
+    )
+    links = links.multiply(degree_scales(links.sum(axis=0))).tocsr()
+    squares, vectors = top_eigenpairs((links.T @ links).toarray(), n_clusters)
+    return unit_rows(links @ (vectors * degree_scales(squares * (squares > 1e-9))))
 
 
 def _leaves(points: Array) -> Array:

@@ -67,7 +67,7 @@ def footprint(
     Z, E = V * length * m, m * sum(widths)
     if m < n:
         Z, E = (size * (size <= LARGEST_RETURNED) for size in (Z, E))
-    outcome = m * V * rows + 2 * (Z + E) + length * m * (5 if m == n else 1)
+    outcome = m * V * rows + 2 * (Z + E) + length * m * (5 if m == n else 3)
 
     itemsize = np.dtype(views.dtype).itemsize
     if views.device == "cpu":

@@ -36,7 +36,7 @@ def make_constraint(
         elif landmarks is None:
             factors = views.cached(factor_views)
         else:
-            factors = views.cached(leading_factors, len(landmarks))
+            factors = views.cached(leading_factors, tuple(landmarks.tolist()))
         basis = _basis(objective, len(factors[0].Q), factors, backend)
         columns = landmarks if dictionary is None else np.arange(0)
         frames = [Frame(factor, basis, backend, columns) for factor in factors]
