@@ -41,7 +41,7 @@ def choose_landmarks(views: Views, count: int, n_clusters: int | None) -> Array:
     for start, stop in pairwise(starts):
         part = chain[start : stop : 1 + (stop - start) // _CANDIDATES]
         units = (unit_rows(X[part]) for X in views)
-        landmarks.append(part[np.argmax(sum(U @ U.sum(axis=0) for U in units).round(9))])
+        landmarks.append(part[np.round(sum(U @ U.sum(axis=0) for U in units), 9).argmax()])
     return np.sort(landmarks)
 
 

@@ -54,13 +54,15 @@ def test_room_in_a_cgroup_or_its_parent(tmp_path, line, folder, files):
     ("method", "views", "remedy"),
     [
         ("lrr", blank(9000, 5), "method: auto, anchor_tensor, lmvsc."),
-        ("etlmsc", blank(9000, 5, dtype="float32"), "method: anchor_tensor."),
+        (ACCELERATED, blank(9000, 5, dtype="float32"), "method: anchor_tensor."),
         ("spc", Views([eye_array(9000, format="csr")], precomputed=True), "method: auto."),
         ("spc", blank(600, 200_000), "Use fewer samples or features."),
     ],
 )
 def test_only_methods_that_take_such_data_are_recommended(method, views, remedy):
-    with pytest.raises(MemoryError, match=f"{method} needs about .* 1.00 GB is free") as refusal:
+    with pytest.raises(
+        MemoryError, match=f"{get_method(method).name} needs about .* 1.00 GB is free"
+    ) as refusal:
         memory.check_fit(get_method(method), views)
     assert str(refusal.value).endswith(remedy)
 

@@ -30,6 +30,19 @@ def error_weight(
     return default if lam is None else check_number(lam, name)
 
 
+def first_penalties(
+    mu: float | None, rho: float | None, variant: str, released: float
+) -> dict[str, Any]:
+    """Return μ and ρ: by default both as `released`, or in the corrected variant 1e-5 and 10μ.
+
+    With ρ = μ the first Z is near I/2 on wide views. A concave penalty hardly pulls it away from
+    there, and Z = I shows no clusters.
+    """
+    original = variant == "original"
+    mu = (released if original else 1e-5) if mu is None else check_number(mu, "mu", above=True)
+    return {"mu": mu, "rho": (mu if original else 10 * mu) if rho is None else rho}
+
+
 def as_released(rule: Rule, n_samples: int) -> Rule:
     """Give a rule the defect of `wshrinkObj`: for odd N, one slice is shrunk twice."""
     return Rule(ReleasedShrinkage(rule, n_samples), rule.penalty, rule.symbol)

@@ -4,7 +4,7 @@ from ...core.registry import register
 from ...core.solution import Solution
 from ...core.views import Views
 from ...models import L21, Objective, TubalNorm, log_square, solve
-from ._shared import TUBAL_TRAITS, error_weight, scaled, tensor_term
+from ._shared import TUBAL_TRAITS, error_weight, first_penalties, scaled, tensor_term
 
 
 def objective(lam: float) -> Objective:
@@ -18,8 +18,8 @@ def logdet_msc(
     n_clusters: int,
     *,
     lam: float | None = None,
-    mu: float = 1e-5,
-    rho: float = 1e-5,
+    mu: float | None = None,
+    rho: float | None = None,
     growth: float = 2.0,
     max_iter: int = 202,
     tol: float | None = None,
@@ -32,17 +32,18 @@ def logdet_msc(
     Parameters
     ----------
     lam : float, optional
-        The weight of the error: by default 1/√N, and 0.2 in the original.
-    mu, rho, growth, max_iter, tol, n_landmarks, exact_history
+        The weight of the error: by default 1.5/√N, and 0.2 in the original.
+    mu, rho : float, optional
+        The first penalties: by default 1e-5 and 10μ. The original has 1e-5 and μ.
+    growth, max_iter, tol, n_landmarks, exact_history
         As in `models.solve`.
     """
-    lam = error_weight(lam, views, variant, corrected=1.0, original=0.2)
+    lam = error_weight(lam, views, variant, corrected=1.5, original=0.2)
     solution = solve(
         objective(lam),
         views,
         n_clusters,
-        mu=mu,
-        rho=rho,
+        **first_penalties(mu, rho, variant, released=1e-5),
         growth=growth,
         max_iter=max_iter,
         tol=tol,

@@ -7,7 +7,7 @@ from ...core.solution import Solution
 from ...core.views import Views
 from ...models import L21, Objective, Rule, TubalNorm, log_det, solve
 from ...models.rules import log_root
-from ._shared import TUBAL_TRAITS, error_weight, scaled
+from ._shared import TUBAL_TRAITS, error_weight, first_penalties, scaled
 
 
 def objective(lam: float, variant: str) -> Objective:
@@ -24,7 +24,8 @@ def tlspnm(
     n_clusters: int,
     *,
     lam: float | None = None,
-    mu: float = 1e-5,
+    mu: float | None = None,
+    rho: float | None = None,
     growth: float = 2.0,
     max_iter: int = 202,
     tol: float | None = None,
@@ -39,19 +40,18 @@ def tlspnm(
     Parameters
     ----------
     lam : float, optional
-        The weight of the error: by default 0.5/√N, and 0.2 in the original.
-    mu : float
-        The first penalty of both constraints.
+        The weight of the error: by default 1/√N, and 0.2 in the original.
+    mu, rho : float, optional
+        The first penalties: by default 1e-5 and 10μ. The original has 1e-5 and μ.
     growth, max_iter, tol, n_landmarks, exact_history
         As in `models.solve`.
     """
-    lam = error_weight(lam, views, variant, corrected=0.5, original=0.2)
+    lam = error_weight(lam, views, variant, corrected=1.0, original=0.2)
     solution = solve(
         objective(lam, variant),
         views,
         n_clusters,
-        mu=mu,
-        rho=mu,
+        **first_penalties(mu, rho, variant, released=1e-5),
         growth=growth,
         max_iter=max_iter,
         tol=tol,

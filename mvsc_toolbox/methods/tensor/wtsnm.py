@@ -22,7 +22,15 @@ from ...models import (
 )
 from ...ops.graph.spectral import spectral_embedding
 from ...ops.linalg.distances import squared_distances
-from ._shared import T_SVD_SCHEDULE, TUBAL_TRAITS, as_released, error_weight, scaled, tensor_term
+from ._shared import (
+    T_SVD_SCHEDULE,
+    TUBAL_TRAITS,
+    as_released,
+    error_weight,
+    first_penalties,
+    scaled,
+    tensor_term,
+)
 
 
 def objective(
@@ -51,6 +59,8 @@ def wtsnm(
     alpha: float = 1e-7,
     beta: float | Sequence[float] | None = None,
     p: float = 0.5,
+    mu: float | None = None,
+    rho: float | None = None,
     max_iter: int = 202,
     tol: float | None = None,
     n_landmarks: int | None = None,
@@ -62,7 +72,7 @@ def wtsnm(
     Parameters
     ----------
     lam : float, optional
-        The weight of the error: by default 0.7/√N, and 0.1 in the original.
+        The weight of the error: by default 1/√N, and 0.1 in the original.
     alpha : float
         The weight of the spectral embedding term.
     beta : one float per view, optional
@@ -70,17 +80,19 @@ def wtsnm(
         5, and 100 for the rest.
     p : float
         The exponent, above 0 and at most 1.
+    mu, rho : float, optional
+        The first penalties: by default 1e-5 and 10μ. The original has 1e-4 and μ.
     max_iter, tol, n_landmarks, exact_history
         As in `models.solve`.
     """
-    lam = error_weight(lam, views, variant, corrected=0.7, original=0.1)
+    lam = error_weight(lam, views, variant, corrected=1.0, original=0.1)
     weights = [0.5, 5, 100] if beta is None else check_per_item(beta, "beta", len(views))
     model = objective(views, n_clusters, lam, check_number(alpha, "alpha"), weights, p, variant)
     solution = solve(
         model,
         views,
         n_clusters,
-        **T_SVD_SCHEDULE,
+        **T_SVD_SCHEDULE | first_penalties(mu, rho, variant, released=1e-4),
         max_iter=max_iter,
         tol=tol,
         n_landmarks=n_landmarks,

@@ -55,7 +55,7 @@ def hl_l21_tld(
     Parameters
     ----------
     lam1 : float, optional
-        The weight of the error: by default 1/√N, and 0.1 in the original.
+        The weight of the error: by default 0.7/√N, and 0.1 in the original.
     lam2, gamma1, gamma2 : float
         The weights of the graph term, of the columns' lengths, and of the rows' squared sums.
     n_neighbours : int, optional
@@ -65,7 +65,7 @@ def hl_l21_tld(
     growth, max_iter, tol, n_landmarks, exact_history
         As in `models.solve`.
     """
-    lam1 = error_weight(lam1, views, variant, corrected=1.0, original=0.1, name="lam1")
+    lam1 = error_weight(lam1, views, variant, corrected=0.7, original=0.1, name="lam1")
     count = (3 if variant == "original" else 8) if n_neighbours is None else n_neighbours
     model = objective(
         lam1, lam2, gamma1, gamma2, count, check_integer(mode, "mode", 0), variant=variant
