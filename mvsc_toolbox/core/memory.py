@@ -7,6 +7,7 @@ import psutil
 
 from .arrays import device_namespace, is_sparse
 from .registry import Method, get_method
+from .view_kinds import SAMPLES
 from .views import Views
 
 # The limits, the usage, and the prefix in memory.stat that includes subgroups: cgroup v2 and v1.
@@ -54,6 +55,8 @@ def needed_memory(method: Method, views: Views) -> dict[str, float]:
     # dense form of sparse ones.
     densified = not method.sparse and any(map(is_sparse, views))
     needs["cpu"] = max(needs["cpu"], stored * (1 + max(method.normalize != "none", densified)))
+    if method.normalize == "auto":  # a lifted view keeps some of its samples as landmarks
+        needs["cpu"] += min(SAMPLES / n, 1) * sum(X.nbytes for X in views if not is_sparse(X))
     return needs
 
 

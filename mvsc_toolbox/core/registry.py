@@ -75,7 +75,7 @@ class Method:
     accelerated: bool = False
     threaded_from: int = THREADED_FROM
     estimates_k: bool = False
-    normalize: str = "unit"
+    normalize: str = "auto"
     original_normalize: str = "none"
     sample_params: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     predict: Callable[[Mapping[str, Any], list[Matrix]], Array] | None = None

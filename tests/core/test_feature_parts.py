@@ -84,7 +84,9 @@ def test_the_error_is_left_out_whatever_its_height(widths):
 
 
 def test_parameters_that_hold_features():
-    result = mv.cluster(VIEWS, 3, "lmvsc", anchors=[X[:6] for X in VIEWS], alpha=0.5)
+    result = mv.cluster(
+        VIEWS, 3, "lmvsc", normalize="unit", anchors=[X[:6] for X in VIEWS], alpha=0.5
+    )
     assert {"variables.anchors", "params.anchors"} <= set(result.feature_parts)
 
 

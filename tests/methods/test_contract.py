@@ -1,11 +1,16 @@
 """What every registered method promises."""
 
+import tracemalloc
+import warnings
+
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix, issparse
+from sklearn.exceptions import ConvergenceWarning
 from support import make_views, relative_error, same_partition
 
 import mvsc_toolbox as mv
+from mvsc_toolbox.core import memory
 from mvsc_toolbox.core.registry import get_method
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -25,6 +30,65 @@ def assert_usable(result, truth):
 def test_finds_clear_clusters_for_any_number_of_views_and_odd_or_even_n(method, n, dims):
     views, truth = make_views(n, dims=dims)
     assert_usable(mv.cluster(views, np.int32(3), method), truth)
+
+
+def in_a_row(k, dims, spread=0.5):
+    """Classes at 10, 20, 30 and so on in every feature."""
+    rng = np.random.default_rng(0)
+    truth = rng.permutation(np.arange(15 * k) % k)
+    return [rng.normal(10.0 * truth[:, None] + 10, spread, (15 * k, d)) for d in dims], truth
+
+
+def transformed(k, change):
+    views, truth = make_views(15 * k, k, dims=(5, 12))
+    return [change(X) for X in views], truth
+
+
+EASY = {
+    "on one ray": (in_a_row(3, (1, 3)), None),
+    "more classes than features": (in_a_row(5, (1,)), None),
+    "opposite each other": (transformed(2, lambda X: X), "zscore"),
+    "far from the origin": (transformed(3, lambda X: X + 1000), None),
+    "mixed units": (transformed(3, lambda X: (X + 5) * np.logspace(-3, 3, X.shape[1])), None),
+}
+
+
+@pytest.mark.parametrize("case", EASY)
+@pytest.mark.parametrize("name", [m for m in mv.list_methods() if m != "rtc"])
+def test_the_scaling_does_not_erase_easy_classes(name, case):
+    (views, truth), normalize = EASY[case]
+    result = mv.cluster(views, truth.max() + 1, name, normalize=normalize)
+    assert mv.evaluate(truth, result.labels)["acc"] > 0.9
+
+
+@pytest.mark.parametrize(
+    "name", [m for m in mv.list_methods() if "max_iter" in get_method(m).defaults]
+)
+@pytest.mark.parametrize("params", [{}, {"max_iter": 1}])
+def test_a_fit_never_stops_short_in_silence(name, params):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        result = mv.cluster(make_views(24, noise=0.7)[0], 3, name, **params)
+    warned = any(w.category is ConvergenceWarning for w in caught)
+    assert (result.converged, warned) != (False, False)
+
+
+def test_the_memory_guard_knows_the_need_of_wide_views(method, monkeypatch):
+    views, _ = make_views(24, dims=(4000, 4000))
+    views[1] += 1000  # so that the scaling lifts it
+    mv.cluster([X[:6, :9] for X in views], 3, method)  # imports take memory too
+    tracemalloc.start()
+    try:
+        mv.cluster(views, 3, method)
+        room = 0.85 * tracemalloc.get_traced_memory()[1]
+        monkeypatch.setattr(memory, "_ASKED_FROM", 0)
+        monkeypatch.setattr(
+            memory, "free_memory", lambda: room - tracemalloc.get_traced_memory()[0]
+        )
+        with pytest.raises(MemoryError):
+            mv.cluster(views, 3, method)
+    finally:
+        tracemalloc.stop()
 
 
 def test_row_order_changes_no_output(method):

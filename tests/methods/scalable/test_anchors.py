@@ -37,7 +37,7 @@ def test_predicts_new_samples_also_after_saving(path, sparse, tmp_path):
     assert np.array_equal(predicted[:300], result.labels)
     assert same_partition(predicted, truth)
     assert result.predict([X[-1:] for X in views]) == predicted[-1]
-    mv.save_result(result, tmp_path / "result.mat")
+    mv.save_result(result, tmp_path / "result.mat", keep_features=True)
     assert np.array_equal(mv.load_result(tmp_path / "result.mat").predict(views), predicted)
 
 
@@ -107,3 +107,22 @@ def test_tensor_iterates_in_single_precision():
 def test_bad_parameters_are_named(method, name, value):
     with pytest.raises(ValueError, match=name):
         mv.cluster(make_views()[0], 3, method, **{name: value})
+
+
+@pytest.mark.parametrize("method", ["auto", "anchor_tensor", "lmvsc"])
+def test_words_common_to_all_texts_do_not_drown_the_topics(method):
+    views, truth = documents(300, 5000)
+    common = np.zeros((300, 5000))
+    common[:, -8:] = np.random.default_rng(0).geometric(0.15, (300, 8))
+    result = mv.cluster([X + csr_array(common) for X in views], 3, method)
+    assert mv.evaluate(truth, result.labels)["acc"] > 0.95
+
+
+@pytest.mark.parametrize("normalize", ["auto", "zscore"])
+def test_new_samples_are_scaled_as_the_fitted_ones(normalize, tmp_path):
+    (X, words), truth = documents(150, 5000)
+    views = [1000 + 10 * truth[:, None] + X[:, :2].toarray(), words]
+    result = mv.cluster([X[:100] for X in views], 3, normalize=normalize)
+    mv.save_result(result, tmp_path / "result.mat", keep_features=True)
+    for fitted in (result, mv.load_result(tmp_path / "result.mat")):
+        assert same_partition(fitted.predict([X[100:] for X in views]), truth[100:])

@@ -28,7 +28,9 @@ def test_slow_schedule_reaches_the_optimum(gamma):
     optimum = problem.solve(solver=cp.SCS, eps=1e-7)
     assert problem.status == cp.OPTIMAL
 
-    result = mv.cluster(views, 2, "lt_msc", gamma=gamma, mu=0.1, growth=1.1, max_iter=1000)
+    result = mv.cluster(
+        views, 2, "lt_msc", normalize="unit", gamma=gamma, mu=0.1, growth=1.1, max_iter=1000
+    )
     slices = [cp.Constant(z) for z in result.variables["Z"].transpose(2, 0, 1)]
     assert result.converged
     assert optimum * (1 - 1e-5) <= objective(X, slices, gamma).value <= optimum * 1.005
