@@ -8,8 +8,8 @@ import numpy as np
 from ..core.arrays import Array
 from ..core.threads import one_pool
 from ..core.validation import check_integer, check_number, check_per_item
-from ..methods.tensor.wtsnm import released_schatten
 from ..models.proximal_maps import Prox
+from ..models.rules import released_schatten
 from ..ops.fourier import ReleasedShrinkage, shrink_fourier_slices
 from ..ops.proximal import shrink_columns, soft, svt
 from .conventions import dense_matrix, switch

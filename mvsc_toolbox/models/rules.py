@@ -118,6 +118,12 @@ def schatten(p: float, steps: int | None = None) -> Rule:
     return Rule(partial(_schatten, p, steps), partial(_power, p), f"s^{p:g}")
 
 
+def released_schatten(p: float) -> Rule:
+    """Return the rule of `solve_Lp_w`: four steps, and 0 for a weight of 0."""
+    rule = schatten(p, steps=4)
+    return Rule(lambda s, tau: rule(s, tau) * ((tau > 0) | (p == 1)), rule.penalty, rule.symbol)
+
+
 def _power(p: float, s: Array) -> Array:
     return s**p
 

@@ -28,9 +28,10 @@ class Clustering(NamedTuple):
     n_iter: int
 
 
-def kmeans(points: Array, n_clusters: int, rng: np.random.Generator, n_init: int = 20) -> Array:
+def kmeans(points: Matrix, n_clusters: int, rng: np.random.Generator, n_init: int = 20) -> Array:
     """Return labels from 0 of the best of `n_init` k-means++ starts; no cluster is empty."""
-    return _best_start(points - points.mean(axis=0), n_clusters, rng, n_init, 1000).labels
+    centred = points if is_sparse(points) else points - points.mean(axis=0)
+    return _best_start(centred, n_clusters, rng, n_init, 1000).labels
 
 
 def kmeans_centres(points: Matrix, count: int, rng: np.random.Generator, max_iter: int) -> Array:

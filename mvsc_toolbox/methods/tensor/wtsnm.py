@@ -12,7 +12,6 @@ from ...models import (
     L21,
     Objective,
     Quadratic,
-    Rule,
     SpectralEmbedding,
     State,
     TubalNorm,
@@ -20,6 +19,7 @@ from ...models import (
     solve,
     weighted,
 )
+from ...models.rules import released_schatten
 from ...ops.graph.spectral import spectral_embedding
 from ...ops.linalg.distances import squared_distances
 from ._shared import (
@@ -104,12 +104,6 @@ def wtsnm(
         solution.variables["F"] = partial(spectral_embedding, S, n_clusters)
         solution.sample_axes["F"] = (0,)
     return scaled(solution, 1 / (2 * len(views)), lam=lam)
-
-
-def released_schatten(p: float) -> Rule:
-    """Return the rule of `solve_Lp_w`: four steps, and 0 for a weight of 0."""
-    rule = schatten(p, steps=4)
-    return Rule(lambda s, tau: rule(s, tau) * ((tau > 0) | (p == 1)), rule.penalty, rule.symbol)
 
 
 class ReleasedEmbedding(SpectralEmbedding):
