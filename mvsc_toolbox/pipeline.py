@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from .core.arrays import Array, Matrix, device_namespace, to_dense
+from .core.absence import check_clusterable, describe_shares
+from .core.arrays import Array, Matrix, device_namespace, is_sparse, to_dense
 from .core.feature_parts import feature_parts
+from .core.filling import FILLS, fill_rows, filled, scale_present
 from .core.frames.gather import are_affinities, gather_views
 from .core.loop import Progress, reporting
-from .core.memory import check_fit
+from .core.memory import check_fit, shortage
 from .core.registry import Method, get_method, list_methods
 from .core.result import Result
 from .core.samples import in_sample_order
-from .core.scaling import SCALINGS, apply_scaling, fit_scaling
+from .core.scaling import SCALINGS, fit_scaling
 from .core.solution import Solution
 from .core.threads import one_pool
 from .core.validation import check_choice, check_integer, view_name
-from .core.views import Names, Views
+from .core.views import Names, Views, solver_views
 from .ops.graph.distinct import shared_labels
 from .ops.graph.spectral import spectral_embedding
 from .ops.kmeans import kmeans
@@ -32,6 +34,8 @@ def cluster(
     n_clusters: int | None = None,
     method: Any = "auto",
     *,
+    mask: Any = None,
+    fill: str | None = None,
     variant: str = "corrected",
     normalize: str | None = None,
     precomputed: bool = False,
@@ -47,11 +51,18 @@ def cluster(
     ----------
     views : list or dict of (N, d_v) matrices or DataFrames, or a Dataset
         Samples in rows; dense or sparse, of any real type. They are never modified. The rows of
-        DataFrames are matched by their index, or by a column of identifiers.
+        DataFrames are matched by their index, or by a column of identifiers. A sample is absent
+        from a view if its row there is all NaN, or if that DataFrame does not list it.
     n_clusters : int, optional
         From 1 to N. Only "auto" can estimate it.
     method : str, objective or function
         One of `list_methods`, an objective of `models`, or a function that returns one.
+    mask : (N, V) array or DataFrame, "zeros" or "ids", optional
+        True or 1 where a sample is present in a view. The other rows are never read. "zeros" makes
+        every all-zero row absent. "ids" accepts DataFrames whose identifiers differ suspiciously.
+    fill : {"mean", "zero"}, optional
+        Put the mean of the scaled present samples, or zeros, in the place of the absent ones. This
+        runs a method for complete views as a baseline. It usually lowers the accuracy.
     variant : {"corrected", "original"}
         "original" keeps the released code's defects, its scaling and the given sample order.
         With "corrected" the partition does not depend on the order of the rows.
@@ -83,6 +94,8 @@ def cluster(
         views,
         n_clusters,
         method,
+        mask=mask,
+        fill=fill,
         variant=variant,
         normalize=normalize,
         precomputed=precomputed,
@@ -107,9 +120,11 @@ class Problem:
     copies : array or None
         The position in `views` of a representative of each sample's exact duplicates.
     scaling : dict
-        The statistics of `normalize`.
+        The statistics of `normalize` and `fill`.
     names : Names
         Those of the samples, in the given order, and of the views and features.
+    mask : array or None
+        In the given order; None if the views are complete.
     """
 
     method: Method
@@ -121,6 +136,8 @@ class Problem:
     copies: Array | None
     scaling: dict[str, Any]
     names: Names = field(default_factory=Names)
+    mask: Array | None = None
+    fill: str | None = None
 
     def solve(self, params: Mapping[str, Any], seed: int = 0) -> Solution:
         """Run the solver and the spectral step. `seed` matters only if ``method.is_random``."""
@@ -189,6 +206,8 @@ class Problem:
             sample_ids=self.names.samples,
             view_names=self.names.views,
             feature_names=self.names.features,
+            mask=self.mask,
+            fill=self.fill,
         )
         features = () if self.views.precomputed else self.views
         result.feature_parts = feature_parts(
@@ -202,6 +221,8 @@ def prepare(
     n_clusters: int | None,
     method: Any,
     *,
+    mask: Any = None,
+    fill: str | None = None,
     variant: str = "corrected",
     normalize: str | None = None,
     precomputed: bool = False,
@@ -221,36 +242,49 @@ def prepare(
         normalize = "none" if precomputed else default
     check_choice(normalize, "normalize", SCALINGS)
 
-    given = gather_views(views, precomputed)
-    matrices = list(given)
-    n = matrices[0].shape[0]
+    if fill is not None:
+        check_choice(fill, "fill", FILLS)
+
+    views = gather_views(views, precomputed, mask=mask)
+    names, n = views.names, views[0].shape[0]
     if precomputed:
-        _check_affinities(chosen, matrices, normalize)
+        _check_affinities(chosen, views, normalize)
+    views = solver_views(views, precomputed, device=device, dtype=dtype)
+    mask = None if views.is_complete else views.mask
+    if mask is not None:
+        check_clusterable(mask, names.views, names.samples)
+        _check_takes_absent(chosen, views, fill)
     if n_clusters is None:
         _require(chosen, "estimates_k", "n_clusters=None (pass the number of clusters)")
     else:
         n_clusters = check_integer(n_clusters, "n_clusters", 1, n)
-    check_fit(chosen, Views(matrices, precomputed=precomputed, device=device, dtype=dtype))
+    check_fit(chosen, views)
     if not chosen.sparse:
-        matrices = [to_dense(X) for X in matrices]
+        views = views.like(map(to_dense, views))
 
     order = copies = None
-    axes = (0, 1) if precomputed else (0,)
     with one_pool(n):
         if corrected:
-            order = content_order(matrices, precomputed)
-            matrices = [take_samples(X, order, axes) for X in matrices]
-            copies = first_copies(matrices)
-        scaling = fit_scaling(matrices, normalize, n_clusters)
-        matrices = apply_scaling(matrices, normalize, scaling)
+            order = content_order(views if precomputed else views.with_flags(), precomputed)
+            views = _reordered(views, order)
+            copies = first_copies(views.with_flags())
+        scaling = fit_scaling(views.present(), normalize, n_clusters)
+        views = scale_present(views, normalize, scaling)
+        if fill is not None:
+            scaling["fill_rows"] = fill_rows(views, fill)
+            views = filled(views, scaling["fill_rows"])
         if order is not None and copies is not None and chosen.order_sensitive is not False:
-            chain = neighbour_order(Views(matrices, precomputed=precomputed), n_clusters or 1)
-            matrices = [take_samples(X, chain, axes) for X in matrices]
+            chain = neighbour_order(views, n_clusters or 1)
+            views = _reordered(views, chain)
             order, copies = order[chain], np.argsort(chain)[copies[chain]]
-    prepared = Views(matrices, precomputed=precomputed, device=device, dtype=dtype)
     return Problem(
-        chosen, prepared, n_clusters, variant, normalize, order, copies, scaling, given.names
+        chosen, views, n_clusters, variant, normalize, order, copies, scaling, names, mask, fill
     )
+
+
+def _reordered(views: Views, order: Array) -> Views:
+    axes = (0, 1) if views.precomputed else (0,)
+    return views.like((take_samples(X, order, axes) for X in views), order)
 
 
 def draw_seed(random_state: Any) -> int:
@@ -262,12 +296,27 @@ def draw_seed(random_state: Any) -> int:
     return check_integer(random_state, "random_state", 0)
 
 
-def _require(method: Method, trait: str, request: str) -> None:
+def _require(method: Method, trait: str, request: str, remedy: str = "") -> None:
     if not getattr(method, trait):
         able = [name for name in list_methods() if getattr(get_method(name), trait)]
         raise ValueError(
             f"{method.name} does not take {request}. The methods that do: {', '.join(able)}."
+            + remedy
         )
+
+
+def _check_takes_absent(method: Method, views: Views, fill: str | None) -> None:
+    if fill is None:
+        _require(
+            method,
+            "incomplete",
+            f"incomplete views (these are {describe_shares(views.mask)})",
+            f" To run {method.name} as a baseline, pass fill='mean' or fill='zero' (--fill).",
+        )
+    elif fill == "mean":  # the mean of a sparse view is dense
+        entries = np.sum(~views.mask, axis=0) @ [X.shape[1] * is_sparse(X) for X in views]
+        if report := shortage("fill='mean'", views.n_samples, {"cpu": 32.0 * entries}):
+            raise MemoryError(f"{report} Use fill='zero', or a method for incomplete views.")
 
 
 def _check_affinities(method: Method, matrices: list[Matrix], normalize: str) -> None:

@@ -42,6 +42,19 @@ def same_partition(a, b):
     return len(set(zip(np.ravel(a), np.ravel(b)))) == len(np.unique(a)) == len(np.unique(b))
 
 
+def make_mask(n, n_views, rate=0.3, seed=0):
+    """N x V flags with about `rate` absent, in which every sample has a view."""
+    rng = np.random.default_rng(seed)
+    mask = rng.random((n, n_views)) >= rate
+    mask[np.arange(n), rng.integers(n_views, size=n)] |= ~mask.any(axis=1)
+    return mask
+
+
+def with_hidden(views, mask, value=np.nan):
+    """The N x d views with `value` in the rows of their absent samples."""
+    return [np.where(present[:, None], X, value) for X, present in zip(views, mask.T)]
+
+
 def make_views(n=60, k=3, dims=(12, 20, 8), noise=0.15, seed=0):
     """Shuffled, well-separated, non-negative clusters: (N x d views, labels from 0)."""
     rng = np.random.default_rng(seed)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ..io.dataset import Dataset
 
-_ARGUMENTS = "views|labels|ids|sample_axis|precomputed|decimal|encoding|header"
+_ARGUMENTS = "views|labels|mask|fold|ids|sample_axis|precomputed|decimal|encoding|header"
 
 
 def add_data_flags(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +24,17 @@ def add_data_flags(parser: argparse.ArgumentParser) -> None:
         "--views", nargs="+", metavar="NAME", help="variables or sheets with the views"
     )
     group.add_argument("--labels", help="variable, file or column of the true labels, or 'none'")
+    group.add_argument(
+        "--mask",
+        help="which samples each view has: a file or variable; 'zeros' if all-zero rows are "
+        "absent; 'ids' to accept tables that list different samples; or 'none'",
+    )
+    group.add_argument("--fold", type=int, help="which of the file's masks (default: 1)")
+    group.add_argument(
+        "--drop",
+        choices=("empty", "incomplete"),
+        help="leave out the samples that are in no view, or all that any view lacks",
+    )
     group.add_argument(
         "--ids", metavar="COLUMN", action="append", help="what identifies the samples, or 'none'"
     )
@@ -52,11 +63,14 @@ def read_data(args: argparse.Namespace, image_shape: tuple[int, int] | None = No
     """Return the data set that the arguments of `add_data_flags` describe."""
     from ..io.catalogue import fetch_dataset, is_dataset_name
     from ..io.images.features import extract_features
-    from ..io.loading import load
+    from ..io.loading import apply_mask, load
+    from ..io.mask_source import MaskSource
 
     options = {
         "views": args.views,
         "labels": False if args.labels in ("none", "None") else args.labels,
+        "mask": False if args.mask in ("none", "None") else args.mask,
+        "fold": args.fold,
         "ids": False if args.ids in (["none"], ["None"]) else args.ids,
         "sample_axis": args.sample_axis,
         "precomputed": args.precomputed,
@@ -66,14 +80,23 @@ def read_data(args: argparse.Namespace, image_shape: tuple[int, int] | None = No
     }
     source = args.sources[0]
     images = is_image_folder(args.sources)
-    if images or (len(args.sources) == 1 and is_dataset_name(source)):
-        if given := [name for name, value in options.items() if value is not None]:
-            raise ValueError(f"--{given[0].replace('_', '-')} is for data files, not for {source}.")
-        return extract_features(source, image_shape) if images else fetch_dataset(source)
+    named = images or (len(args.sources) == 1 and is_dataset_name(source))
+    given = [name for name, value in options.items() if value is not None]
+    if named and (wrong := [name for name in given if name not in ("mask", "fold")]):
+        raise ValueError(f"--{wrong[0].replace('_', '-')} is for data files, not for {source}.")
     try:
-        return load(args.sources, **options)
+        if named:
+            data = extract_features(source, image_shape) if images else fetch_dataset(source)
+            data = apply_mask(data, MaskSource.of(options["mask"], args.fold)) if given else data
+        else:
+            data = load(args.sources, **options)
     except ValueError as error:
         raise ValueError(_as_flags(str(error))) from error
+    if args.drop:
+        kept = data.mask.any(axis=1) if args.drop == "empty" else data.mask.all(axis=1)
+        data = data.subset(kept)
+        data.notes = [*data.notes, f"{(~kept).sum()} {args.drop} sample(s) left out"]
+    return data
 
 
 def check_output(out: Path, args: argparse.Namespace) -> None:
@@ -82,8 +105,9 @@ def check_output(out: Path, args: argparse.Namespace) -> None:
     from ..io.mat.matfile import mat_path
 
     target = check_writable(out)
-    inputs = [mat_path(file) for file in (*args.sources, args.labels) if file]
-    inputs += [Path(args.labels.rpartition(":")[0])] if args.labels else []
+    named = [file for file in (args.labels, args.mask) if file]
+    inputs = [mat_path(file) for file in (*args.sources, *named)]
+    inputs += [Path(file.rpartition(":")[0]) for file in named]
     if target.exists() and any(file.exists() and target.samefile(file) for file in inputs):
         raise ValueError(f"{out} is also the input, which would be lost. Choose another name.")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 _TRAITS = {
     "precomputed": "takes graphs",
+    "incomplete": "incomplete views",
     "estimates_k": "estimates k",
     "predict": "predicts",
     "accelerated": "GPU",

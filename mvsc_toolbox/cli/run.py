@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ..core.result import Result
     from ..io.dataset import Dataset
 
-_SETTINGS = ("variant", "normalize", "random_state", "device", "dtype")
+_SETTINGS = ("variant", "normalize", "fill", "random_state", "device", "dtype")
 
 
 def add_parser(subparsers: Any) -> None:
@@ -44,7 +44,12 @@ def add_parser(subparsers: Any) -> None:
         help="a parameter of the method, such as lam=0.1 or gamma=1,2,3; may be repeated",
     )
     parser.add_argument("--variant", choices=("corrected", "original"), help="default: corrected")
-    parser.add_argument("--normalize", choices=("unit", "zscore", "none"), help="sample scaling")
+    parser.add_argument(
+        "--normalize", choices=("auto", "unit", "zscore", "none"), help="sample scaling"
+    )
+    parser.add_argument(
+        "--fill", choices=("mean", "zero"), help="fill in absent samples, to run any method"
+    )
     parser.add_argument("--seed", dest="random_state", type=int, metavar="SEED", help="default: 0")
     parser.add_argument("--device", choices=("cpu", "cuda"), help="for the tensor methods")
     parser.add_argument("--dtype", choices=("float64", "float32"), help="for the tensor methods")
@@ -93,7 +98,7 @@ def run(args: argparse.Namespace) -> int:
     scores = None if data.labels is None else evaluate(data.labels, result.labels)
     ids = None if result.sample_ids is None else id_texts(result.sample_ids)
     if args.json:
-        kept = ("method", "n_clusters", "variant", "normalize", "random_state", "n_iter")
+        kept = ("method", "n_clusters", "variant", "normalize", "fill", "random_state", "n_iter")
         about = {name: getattr(result, name) for name in (*kept, "converged", "params")}
         content: dict[str, Any] = {"labels": result.labels, "sample_ids": ids, "scores": scores}
         content |= {"data": data.name, **about}

@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from .arrays import Array, Matrix
+from .arrays import Array
 from .solution import Solution
 from .threads import THREADED_FROM
 from .validation import check_choice
+from .views import Views
 
 Solver = TypeVar("Solver", bound=Callable[..., Solution])
 
@@ -45,6 +46,8 @@ class Method:
         Whether sparse views are handed over as they are.
     precomputed : bool
         Whether the solver can start from affinities (``views.precomputed``).
+    incomplete : bool
+        Whether the solver honours ``views.mask``, and so takes views with absent samples.
     order_sensitive : bool or None
         Whether the solver needs similar samples side by side, as a DFT along them does. With
         None it is not known, so the samples are put in that order too. False saves the time.
@@ -71,6 +74,7 @@ class Method:
     data_copies: float = 0
     sparse: bool = False
     precomputed: bool = False
+    incomplete: bool = False
     order_sensitive: bool | None = None
     accelerated: bool = False
     threaded_from: int = THREADED_FROM
@@ -78,7 +82,7 @@ class Method:
     normalize: str = "auto"
     original_normalize: str = "none"
     sample_params: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
-    predict: Callable[[Mapping[str, Any], list[Matrix]], Array] | None = None
+    predict: Callable[[Mapping[str, Any], Views], Array] | None = None
 
     @cached_property
     def keywords(self) -> dict[str, Any]:

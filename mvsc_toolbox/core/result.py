@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from .absence import check_in_some_view
 from .arrays import Array, Matrix, to_dense
+from .filling import filled, scale_present
 from .frames.gather import gather_like
 from .registry import get_method
-from .scaling import apply_scaling
-from .views import Names
+from .views import Names, solver_views
 
 KEEPING = "save_result(result, path, keep_features=True), or mvsc run --keep-features"
 
@@ -40,6 +41,10 @@ class Result:
         The identifier of each sample, if the views came as tables or from files that have them.
     view_names, feature_names : list or None
         The names of the views and of each view's columns, by which `predict` matches new ones.
+    mask : ndarray of shape (N, V), or None
+        True where a sample was present in a view; None if the views were complete.
+    fill : str or None
+        What stood in for the absent samples, if `cluster` was asked to fill them in.
     feature_parts : list of str
         The parts from which features could be recovered, such as "model" and "variables.E".
         `save_result` leaves them out unless it is asked to keep them.
@@ -66,20 +71,26 @@ class Result:
     feature_names: list[list[str] | None] | None = None
     feature_parts: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    mask: Array | None = None
+    fill: str | None = None
 
-    def predict(self, views: Any) -> Array:
+    def predict(self, views: Any, mask: Any = None) -> Array:
         """Assign new samples to the clusters (after "auto", "anchor_tensor", or `n_landmarks`).
 
         Parameters
         ----------
         views : list or dict of (n, d_v) matrices or DataFrames
             The same views and features as in the fit, unscaled. Views and columns are matched to
-            the fit's by name, and rows to each other by identifier, where they have these.
+            the fit's by name, and rows to each other by identifier, where they have these. Samples
+            may be absent as in `cluster`, and a view that all of them lack may be None.
+        mask : optional
+            As in `cluster`.
 
         Returns
         -------
         ndarray of shape (n,)
-            For the rows of the view that came first in the fit.
+            For the rows of the view that came first in the fit. If the tables list different
+            samples: for the first that lists all, or else for all identifiers in sorted order.
         """
         if "model" in self.left_out:
             raise ValueError(
@@ -97,16 +108,26 @@ class Result:
                 "method with n_landmarks."
             )
         fitted = [int(d) for d in self.model["n_features"]]
-        views = gather_like(views, Names(None, self.view_names, self.feature_names), fitted)
+        views = gather_like(views, Names(None, self.view_names, self.feature_names), fitted, mask)
         widths = [x.shape[1] for x in views]
         if widths != fitted:
             raise ValueError(
                 f"The new views have {widths} features but the fit had {fitted}. Pass the same "
                 "views in the same order, with samples in rows."
             )
+        ids, views = views.names.samples, solver_views(views)
+        check_in_some_view(views.mask, ids)
         if not method.sparse:
-            views = [to_dense(view) for view in views]
-        return method.predict(self.model, apply_scaling(views, self.normalize, self.model))
+            views = views.like(map(to_dense, views))
+        views = scale_present(views, self.normalize, self.model)
+        if "fill_rows" in self.model:
+            views = filled(views, self.model["fill_rows"])
+        elif not (views.is_complete or method.incomplete):
+            raise ValueError(
+                f"Some new samples are absent from a view, and {self.method} needs complete views. "
+                "Fit method='auto', or fit again with fill='mean'."
+            )
+        return method.predict(self.model, views)
 
     def __repr__(self) -> str:
         text = (

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
+from .overlap import check_overlap
 
 _BY_POSITION = "To pair the rows by position, pass arrays, or ids=False to load."
 _WHOLE = re.compile(r"(\d+)\.0+|\d\.\d+e\+\d+")
@@ -64,10 +65,35 @@ def counts_rows(ids: Array) -> bool:
     return np.array_equal(ids, run) if ids.dtype.kind in "iu" else id_keys(ids) == id_texts(run)
 
 
-def match_samples(sources: Sequence[tuple[str, Array]]) -> list[Array | None]:
+def all_samples(
+    sources: Sequence[tuple[str, Array]], trusted: bool = False, linked: bool = True
+) -> Array:
+    """Return the identifiers of the first source that lists all samples, or else all, sorted.
+
+    Unless they are `trusted`, differences that may be accidents are errors; see `check_overlap`.
+    """
+    if all(np.array_equal(ids, sources[0][1]) for _, ids in sources[1:]):
+        return sources[0][1]
+    listings = [(name, dict(zip(_positions(name, ids), id_texts(ids)))) for name, ids in sources]
+    count = len(set().union(*(keys for _, keys in listings)))
+    if not trusted and any(len(ids) < count for _, ids in sources):
+        check_overlap(listings, linked)
+    for _, ids in sources:
+        if len(ids) == count:
+            return ids
+    alike = len({ids.dtype.kind for _, ids in sources}) == 1
+    every = np.concatenate([ids if alike else id_texts(ids) for _, ids in sources])
+    first = np.unique([key for _, keys in listings for key in keys], return_index=True)[1]
+    return every[first] if every.dtype == object else np.sort(every[first])
+
+
+def match_samples(
+    sources: Sequence[tuple[str, Array]], partial: bool = False
+) -> list[Array | None]:
     """Return the rows of each named source in the order of the first; None if they are already.
 
-    Every source must list the same samples, each of them once.
+    Every source must list the same samples, each of them once. With `partial` it need not: a
+    sample that it lacks gets the row −1, and one that the first lacks is left out.
     """
     first, wanted = sources[0]
     alike = [np.array_equal(ids, wanted) for _, ids in sources]
@@ -77,7 +103,7 @@ def match_samples(sources: Sequence[tuple[str, Array]]) -> list[Array | None]:
     orders: list[Array | None] = []
     for (name, ids), same in zip(sources, alike):
         rows = samples if same else _positions(name, ids)
-        if rows.keys() != samples.keys():
+        if not partial and rows.keys() != samples.keys():
             sides = ((first, samples, rows), (name, rows, samples))
             only = [(owner, [key for key in own if key not in rest]) for owner, own, rest in sides]
             listed = [
@@ -87,8 +113,8 @@ def match_samples(sources: Sequence[tuple[str, Array]]) -> list[Array | None]:
                 f"{first} and {name} list different samples: {'; '.join(listed)}. Keep the "
                 f"samples that are in both. {_BY_POSITION}"
             )
-        order = np.array([rows[key] for key in samples])
-        orders.append(order if np.any(np.diff(order) < 0) else None)
+        order = np.array([rows.get(key, -1) for key in samples])
+        orders.append(None if np.array_equal(order, np.arange(len(rows))) else order)
     return orders
 
 

@@ -9,14 +9,27 @@ import numpy as np
 
 from .arrays import Array, Matrix, is_sparse
 
+WHOLE_SAMPLES_ONLY = (
+    "Only whole samples can be absent from a view. Remove the features with gaps, or fill in "
+    "single values (as sklearn.impute does), or make that sample absent: set all its values in "
+    "this view to NaN, or pass mask=."
+)
+_NEEDS_ALL = "This function needs every value. If samples are absent from some views, use cluster."
 _NO_LABEL = ("", "nan", "NaN", "inf", "-inf", "<NA>", "NaT")
 
 
 def check_matrix(matrix: Any, name: str) -> Matrix:
     """Return `matrix` as finite 2-D float64, dense or CSR. It may share the input's memory."""
+    matrix = as_matrix(matrix, name)
+    check_finite(matrix, name)
+    return matrix
+
+
+def as_matrix(matrix: Any, name: str) -> Matrix:
+    """Do as `check_matrix`, but let NaN and Inf pass. Masked values become NaN."""
     sparse = is_sparse(matrix)
     if hasattr(matrix, "filled") and np.ma.is_masked(matrix):
-        raise ValueError(f"{name} has masked values. Fill them in, or remove those samples.")
+        matrix = np.where(matrix.mask, np.nan, matrix.data)
     if not sparse:
         matrix = np.asarray(matrix)
     if matrix.dtype.kind == "c":
@@ -33,18 +46,31 @@ def check_matrix(matrix: Any, name: str) -> Matrix:
             matrix = matrix.astype(np.float64, copy=False)
         except (TypeError, ValueError) as error:
             raise ValueError(f"{name} is not numeric ({error}). Pass numbers only.") from None
-    finite = np.isfinite(matrix.data if sparse else matrix)
-    if not finite.all():
-        if sparse:
-            row, column = (axis[finite.argmin()] for axis in matrix.tocoo().coords)
-        else:
-            row, column = np.unravel_index(finite.argmin(), finite.shape)
-        raise ValueError(
-            f"{name} has {finite.size - finite.sum()} NaN or Inf value(s), the first "
-            f"({matrix[row, column]}) at row {row}, column {column}, counting from 0. "
-            "Remove those samples from every view, or fill in the values."
-        )
     return matrix
+
+
+def check_finite(
+    matrix: Matrix, name: str, present: Array | None = None, precomputed: bool = False
+) -> None:
+    """Raise ValueError for NaN or Inf; in a view, only among the samples that are `present`."""
+    finite = np.isfinite(matrix.data if is_sparse(matrix) else matrix)
+    if finite.all():
+        return
+    if is_sparse(matrix):
+        rows, columns = (axis[~finite] for axis in matrix.tocoo().coords)
+        if present is not None:
+            rows, columns = rows[present[rows]], columns[present[rows]]
+    else:
+        if present is not None:
+            finite[~present] = True
+            finite[:, ~present if precomputed else []] = True
+        rows, columns = np.nonzero(~finite)
+    if len(rows):
+        raise ValueError(
+            f"{name} has {len(rows)} NaN or Inf value(s), or masked ones, the first "
+            f"({matrix[rows[0], columns[0]]}) at row {rows[0]}, column {columns[0]}, counting from "
+            f"0. {_NEEDS_ALL if present is None else WHOLE_SAMPLES_ONLY}"
+        )
 
 
 def list_views(views: Any, precomputed: bool = False) -> list[Any]:
@@ -73,13 +99,14 @@ def list_views(views: Any, precomputed: bool = False) -> list[Any]:
     return list(views)
 
 
-def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
+def check_views(views: Any, *, sample_axis: int = 0, finite: bool = True) -> list[Matrix]:
     """Return what `list_views` takes as float64 matrices with samples in rows.
 
-    `sample_axis` is the axis of the input that runs over samples.
+    `sample_axis` is the axis of the input that runs over samples. Unless `finite`, NaN may pass.
     """
     views = list_views(views, precomputed=True)
-    checked = [check_matrix(view, view_name(v)) for v, view in enumerate(views)]
+    check = check_matrix if finite else as_matrix
+    checked = [check(view, view_name(v)) for v, view in enumerate(views)]
     sizes = [view.shape[sample_axis] for view in checked]
     for v, size in enumerate(sizes):
         if size != sizes[0]:
@@ -89,6 +116,8 @@ def check_views(views: Any, *, sample_axis: int = 0) -> list[Matrix]:
                 f"{view_name(v)} has {size} (shapes {[view.shape for view in checked]}). Samples "
                 f"must be the {('rows', 'columns')[sample_axis]} of every view; transpose those "
                 "that are the other way round."
+                + " A sample that a view lacks needs a row of NaN there."
+                * (not finite)
             )
     if sample_axis == 0:
         return checked

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array, to_dense
+from ..core.frames.masks import trusts_ids
 from ..core.frames.sheets import Sheet, match_sheets
 from ..core.frames.titles import is_id_title
 from ..core.samples import as_ids, id_texts, is_pandas
 from .dataset import Dataset
 from .layout.inference import infer_dataset
 from .layout.labels import choose_labels, find_labels, read_labels
+from .layout.presence import read_mask
 from .layout.variables import Variables
+from .mask_source import MaskSource
 from .mat.headers import stray_bytes
 from .mat.matfile import read_mat
 from .numpy_files import NUMPY_SUFFIXES, read_numpy
@@ -22,7 +25,13 @@ ARRAY_SUFFIXES = (".mat", *NUMPY_SUFFIXES)
 
 
 def load_arrays(
-    paths: list[Path], views: Any, labels: Any, ids: Any, sample_axis: Any, precomputed: bool | None
+    paths: list[Path],
+    views: Any,
+    labels: Any,
+    ids: Any,
+    sample_axis: Any,
+    precomputed: bool | None,
+    mask: MaskSource,
 ) -> Dataset:
     """Build the data set. The arguments are those of `load`; `labels` may be a Sheet."""
     if len(paths) == 1:
@@ -49,7 +58,7 @@ def load_arrays(
     variables = Variables(contents)
     identifiers = _take_identifiers(variables, ids)
     labels = next(iter(sheet.labels.values())) if sheet else labels
-    data = infer_dataset(variables, views, labels, sample_axis, precomputed)
+    data = infer_dataset(variables, views, labels, sample_axis, precomputed, mask)
     # Stray bytes may be a variable whose start is damaged. That cannot cost a cell one view.
     damaged = [f for f in paths if f.suffix.lower() not in NUMPY_SUFFIXES and stray_bytes(f)]
     if damaged and views is None and not data.view_names[0].endswith(("}", ")")):
@@ -57,12 +66,27 @@ def load_arrays(
             f"{damaged[0].name} is damaged at its end, where more views may have been. To load "
             f"those that can be read, pass views={data.view_names}."
         )
-    return _matched(data, identifiers, sheet)
+    data = _matched(data, identifiers, sheet, trusts_ids(mask.given))
+    if mask.variable and not mask.file:
+        return with_saved_mask(data, variables, paths[0].name, mask)
+    return data
+
+
+def with_saved_mask(data: Dataset, variables: Variables, source: str, mask: MaskSource) -> Dataset:
+    """Apply the mask among the `variables` of the file `source`."""
+    flags, note = read_mask(variables, source, mask.variable, mask.fold, data.mask.shape)
+    data.notes.append(note)
+    return data.with_mask(flags)
+
+
+def variables_in(path: Path) -> Variables:
+    """Return the arrays of a MATLAB or NumPy file."""
+    return Variables(_read_arrays(path))
 
 
 def labels_in(path: Path) -> Array:
     """Return the labels in a file of their own."""
-    arrays = Variables(_read_arrays(path)).arrays
+    arrays = variables_in(path).arrays
     if len(arrays) == 1:
         return read_labels(next(iter(arrays.values())), path.name)
     found = find_labels(arrays)
@@ -96,7 +120,9 @@ def _take_identifiers(variables: Variables, wanted: Any) -> dict[str, Array]:
     return found
 
 
-def _matched(data: Dataset, identifiers: dict[str, Array], labels: Sheet | None) -> Dataset:
+def _matched(
+    data: Dataset, identifiers: dict[str, Array], labels: Sheet | None, trusted: bool
+) -> Dataset:
     """Match the views of several files, and labels from a table, by their identifiers."""
     ids = {_file_of(name): x for name, x in identifiers.items() if len(x) == data.n_samples}
     if not ids and labels is None:
@@ -107,7 +133,7 @@ def _matched(data: Dataset, identifiers: dict[str, Array], labels: Sheet | None)
     if labels is None and data.labels is not None and data.classes is not None:
         own = ids.get(_file_of(data.label_name)) if data.label_name != "given" else None
         labels = Sheet("the labels", ids=own, labels={"": data.classes[data.labels]})
-    found = match_sheets([*sheets, *([labels] if labels else [])], data.precomputed)
+    found = match_sheets([*sheets, *([labels] if labels else [])], data.precomputed, trusted)
     return replace(
         data,
         views=type(data.views)(sheet.features for sheet in sheets),

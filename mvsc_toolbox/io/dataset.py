@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from ..core.absence import describe_shares, linked_views, mask_of, zero_rows
 from ..core.arrays import Array, Matrix, is_sparse
 from ..core.frames.classes import without_label_copies
-from ..core.frames.gather import gather_views
+from ..core.frames.gather import gather_views, unpack
+from ..core.frames.masks import masked
+from ..core.frames.sheets import check_positional
 from ..core.order_warning import is_grouped
 from ..core.samples import as_ids, check_matchable, id_texts, in_sample_order, is_pandas
-from ..core.validation import check_labels
-from ..core.views import Affinities, NamedViews
+from ..core.validation import check_labels, check_views
+from ..core.views import Affinities, NamedViews, Views
 from .layout.labels import read_labels, tidy_labels
 
 
@@ -26,6 +29,7 @@ class Dataset:
     ----------
     views : list of (N, d_v) float64 matrices
         Samples in rows; sparse views are CSR arrays. Graphs and kernels come as `Affinities`.
+        A sample that is absent from a view is a row of NaN there; see `mask`.
     labels : ndarray of shape (N,), or None
         Class numbers from 0.
     name : str
@@ -59,7 +63,10 @@ class Dataset:
     def __post_init__(self) -> None:
         given, kind = self.views, Affinities if self.precomputed else NamedViews
         if not isinstance(given, list) or not all(map(_is_matrix, given)):
-            given = gather_views(given, self.precomputed, labelled=self.labels is not None)
+            sources, labelled = unpack(given, self.precomputed)[0], self.labels is not None
+            given = gather_views(given, self.precomputed, labelled)
+            if labelled and not is_pandas(self.labels) and given.names.samples is not None:
+                check_positional("the labels", [np.shape(X)[0] for X in sources], given[0].shape[0])
         names = (given if isinstance(given, NamedViews) else NamedViews()).names
         self.views = list(given)
         if len(self.sample_names) not in (0, self.n_samples):
@@ -112,12 +119,38 @@ class Dataset:
         """Whether the views are N x N graphs or kernels."""
         return isinstance(self.views, Affinities)
 
+    @property
+    def mask(self) -> Array:
+        """The N x V flags, True where a sample is present in a view."""
+        return mask_of(self.views)
+
+    def with_mask(self, mask: Any) -> "Dataset":
+        """Return the data set without the values that `mask` marks as absent; see `cluster`."""
+        assert isinstance(self.views, NamedViews)
+        names, views = self.views.names, check_views(self.views, finite=False)
+        views = masked(views, names, mask, self.precomputed)
+        return replace(self, views=type(self.views)(views, names))
+
+    def subset(self, rows: Any) -> "Dataset":
+        """Return some of the samples, given their positions or one boolean for each sample."""
+        assert isinstance(self.views, NamedViews)
+        rows, names = np.arange(self.n_samples)[rows], self.views.names
+        if not np.size(rows):
+            raise ValueError(f"No sample of {self.name} would be left.")
+        taken = Views(self.views, precomputed=self.precomputed).take(rows)
+        names = names._replace(samples=None if self.sample_ids is None else self.sample_ids[rows])
+        labels = (
+            None if self.labels is None or self.classes is None else self.classes[self.labels][rows]
+        )
+        views = type(self.views)(taken, names)
+        return replace(self, views=views, labels=labels, classes=None, sample_names=[])
+
     def with_labels(self, values: Any, label_name: str) -> "Dataset":
         """Return the same views with the classes `values`, of any type, numbered from 0."""
         return replace(self, labels=values, classes=None, label_name=label_name)
 
     def describe(self) -> str:
-        """Say what was read: views, sizes, orientation, classes and their order."""
+        """Say what was read: views, sizes, orientation, classes, their order and absent samples."""
         kind = "precomputed graph or kernel" if self.precomputed else "view"
         count = len(self.views)
         lines = [f"{self.name}: {self.n_samples} samples, {count} {kind}{'s' * (count != 1)}"]
@@ -139,8 +172,9 @@ class Dataset:
                 f"classes of {spread} samples; rows are {order} by class"
             )
         for name, view in zip(self.view_names, self.views):
-            if blank := np.count_nonzero((view != 0).sum(axis=1) == 0):
-                lines.append(f"{name} is all zero for {blank} sample(s)")
+            if blank := np.count_nonzero(zero_rows(view)):
+                lines.append(f"{name} is all zero for {blank} sample(s); zeros are data")
+        lines += _describe_pattern(self.mask, self.view_names)
         lines += self.notes + ([f"credit: {self.credit}"] if self.credit else [])
         return "\n  ".join(lines)
 
@@ -149,6 +183,24 @@ class Dataset:
             f"Dataset(name={self.name!r}, n_samples={self.n_samples}, "
             f"n_features={[view.shape[1] for view in self.views]}, n_classes={self.n_classes})"
         )
+
+
+def _describe_pattern(mask: Array, names: list[str]) -> list[str]:
+    if mask.all():
+        return []
+    present = ", ".join(f"{count} in {name}" for name, count in zip(names, mask.sum(axis=0)))
+    counts = reversed(list(enumerate(np.bincount(mask.sum(axis=1)))))
+    spread = ", ".join(
+        f"{n} in {views or 'no'} view{'s' * (views > 1)}" for views, n in counts if n
+    )
+    lines = [
+        f"incomplete views: {describe_shares(mask)}",
+        f"samples present: {present}",
+        f"samples by number of views: {spread}",
+    ]
+    if not (linked := linked_views(mask)).all():
+        lines.append(f"no sample links {', '.join(np.array(names)[~linked])} to the other views")
+    return lines
 
 
 def _is_matrix(view: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.absence import hidden
 from ..core.arrays import is_sparse, to_dense
 from .atomic import PathLike, atomic_path, check_replaceable
 from .dataset import Dataset
@@ -18,7 +19,7 @@ _SAVED = re.compile(r"X\d*|y|view_names|sample_axis|sample_names|class_names|cre
 
 
 def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> None:
-    """Write views with samples in rows, and labels ``y``, atomically.
+    """Write views with samples in rows, and labels ``y``, atomically. Absent samples are NaN.
 
     Parameters
     ----------
@@ -47,7 +48,8 @@ def save_dataset(data: Dataset, path: PathLike, version: str | None = None) -> N
         write_mat(path, {"X": list(data.views), **extras}, version)
         return
     check_unpacked(sum(8 * X.shape[0] * X.shape[1] for X in data.views if is_sparse(X)), path)
-    arrays: dict[str, Any] = {f"X{v + 1}": to_dense(view) for v, view in enumerate(data.views)}
+    dense = (hidden(to_dense(X), m, data.precomputed) for X, m in zip(data.views, data.mask.T))
+    arrays: dict[str, Any] = {f"X{v + 1}": view for v, view in enumerate(dense)}
     with atomic_path(path) as temporary, temporary.open("wb") as file:
         np.savez_compressed(file, **arrays, **extras)
 

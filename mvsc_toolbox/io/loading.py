@@ -12,12 +12,13 @@ from ..core.frames.sheets import sort_columns
 from ..core.frames.table import Table
 from ..core.frames.titles import has_label_name
 from ..core.samples import is_pandas
-from ..core.validation import check_choice
-from .array_files import ARRAY_SUFFIXES, labels_in, load_arrays
+from ..core.validation import check_choice, check_integer
+from .array_files import ARRAY_SUFFIXES, labels_in, load_arrays, variables_in, with_saved_mask
 from .dataset import Dataset
 from .images.reading import natural_key
 from .label_file import is_saved_labels
 from .layout.variables import split_names
+from .mask_source import MaskSource
 from .mat.matfile import mat_path
 from .tables.assembly import as_label_table, holds_labels, label_sheet, load_tables
 from .tables.files import EXCEL_SUFFIXES, PARQUET_SUFFIXES, TABLE_SUFFIXES, Form, read_tables
@@ -28,6 +29,8 @@ def load(
     *,
     views: str | Sequence[str] | None = None,
     labels: Any = None,
+    mask: Any = None,
+    fold: int | None = None,
     ids: str | int | bool | Sequence[str | int] | None = None,
     sample_axis: int | Sequence[int] | None = None,
     precomputed: bool | None = None,
@@ -51,6 +54,12 @@ def load(
     labels : str, path, int, array or False, optional
         A variable, a label file, a table's column (its title, or its number from 1), a label
         file's column ("clinic.csv:subtype"), or the labels themselves. False loads no labels.
+    mask : path, str, array, DataFrame or False, optional
+        Which samples each view has: a file of flags, folds or lists of samples; a variable of the
+        data file or of that file ("folds.mat:ind"); or what `cluster` takes. By default, rows of
+        NaN are absent, and so is what the data file marks. False ignores those marks.
+    fold : int, optional
+        Which of a file's masks to take, from 1. The default is the first.
     ids : str, int, list or False, optional
         The column or variable that identifies the samples; a list if the tables differ in its
         title. False pairs the rows by position.
@@ -72,6 +81,7 @@ def load(
     check_choice(decimal, "decimal mark", (None, ".", ","))
     check_choice(header, "header", (None, True, False))
     form = Form(decimal, encoding, header)
+    mask = MaskSource.of(mask, fold)
     sources, name = _sources(path)
     arrays = [s for s in sources if not is_pandas(s) and s.suffix.lower() not in TABLE_SUFFIXES]
     if 0 < len(arrays) < len(sources):
@@ -87,23 +97,43 @@ def load(
         labels = as_label_table(Table("the labels", labels), None)
 
     if not arrays:
-        kept = [s for s in sources if is_pandas(s) or not (label_file and s.samefile(label_file))]
+        others = [file for file in (label_file, mask.file) if file]
+        kept = [s for s in sources if is_pandas(s) or not any(map(s.samefile, others))]
         names = (
             list(map(str, path))
             if isinstance(path, Mapping) and len(kept) == len(sources)
             else None
         )
         tables, labels = _tables(kept or sources, names, views, labels, form)
-        data = load_tables(tables, labels, ids, sample_axis, precomputed)
+        data = load_tables(tables, labels, ids, sample_axis, precomputed, mask)
     else:
         if isinstance(labels, Table):
             sort_columns([labels], ids=ids if ids is False else None, label_files=[labels])
             labels = label_sheet(labels)
-        data = load_arrays(arrays, views, labels, ids, sample_axis, precomputed)
+        data = load_arrays(arrays, views, labels, ids, sample_axis, precomputed, mask)
+        if not mask.file:  # what the data file holds has been applied
+            mask = MaskSource(mask.given)
+    data = apply_mask(data, mask, form)
     data.name = name
     if label_file:
         data.label_name = label_file.name
     return data
+
+
+def apply_mask(data: Dataset, mask: MaskSource, form: Form | None = None) -> Dataset:
+    """Apply flags or a file of them, and check the values that are left."""
+    if mask.file is None:
+        if mask.variable or mask.fold is not None:
+            raise ValueError("These data have no variables or folds. Pass a file as mask=.")
+        return data.with_mask(mask.given)
+    if mask.file.suffix.lower() not in TABLE_SUFFIXES:
+        return with_saved_mask(data, variables_in(mask.file), mask.file.name, mask)
+    check_integer(mask.fold or 1, "fold", 1, 1)
+    tables = read_tables(
+        mask.file, replace(form or Form(), header=None), [mask.variable] if mask.variable else None
+    )
+    data.notes.append(f"the mask is {mask.file.name}")
+    return data.with_mask(next(iter(tables.values())).frame)
 
 
 def _sources(path: Any) -> tuple[list[Any], str]:

@@ -71,7 +71,6 @@ def test_rows_without_identifiers_go_by_position():
 @pytest.mark.parametrize(
     ("views", "message"),
     [
-        ({"x": A, "y": B[1:]}, "1 only in view 'x', such as 's0'"),
         ([A, B.rename(index={"s1": "s0"})], "'s0' more than once"),
         ([A.rename(index={"s1": None}), B], "Sample 2 .* has no identifier"),
         ([A, B[::-1], VIEWS[0]], "different orders.*view 3"),

@@ -217,18 +217,6 @@ def test_multi_label_file(saved):
     assert_holds(mv.load(path, labels=False), labels=None)
 
 
-def test_incomplete_views(saved):
-    present = np.arange(30)[:, None] % 5 != np.arange(3)
-    masked = [view * present[:, [v]] for v, view in enumerate(VIEWS)]
-    with pytest.raises(ValueError, match=r"incomplete views.*NaN.*6 in X\{1\}"):
-        mv.load(saved(X=[np.where(view == 0, np.nan, view).T for view in masked], y=Y))
-    with pytest.raises(ValueError, match="incomplete views: ind marks"):
-        mv.load(saved(V1=masked[0], V2=masked[1], V3=masked[2], ind=present, y=Y))
-    with pytest.raises(ValueError, match="incomplete views: index marks"):
-        mv.load(saved(X=masked, index=[np.flatnonzero(p) + 1 for p in present.T], y=Y))
-    assert "X{2} is all zero for 6 sample(s)" in mv.load(saved(X=masked, y=Y)).describe()
-
-
 @pytest.mark.parametrize(
     ("variables", "message"),
     [

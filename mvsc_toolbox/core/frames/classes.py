@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 
+from ..absence import absent_rows, present_part
 from ..arrays import Array, is_sparse
 from ..validation import view_name
 from ..views import Affinities, NamedViews
@@ -92,7 +93,9 @@ def without_label_copies(views: NamedViews, labels: Array) -> tuple[NamedViews, 
     if names.features is None or isinstance(views, Affinities):
         return views, []
     for v, (X, titles) in enumerate(zip(views, names.features)):
-        copies = np.zeros(X.shape[1], dtype=bool) if is_sparse(X) else _label_copies(X, labels)
+        copies, present = np.zeros(X.shape[1], dtype=bool), ~absent_rows(X)
+        if not is_sparse(X):
+            copies = _label_copies(present_part(X, present), labels[present])
         name = names.views[v] if names.views else view_name(v)
         if copies.all():
             raise ValueError(f"{name} holds only the labels. Leave it out of the views.")

@@ -5,25 +5,30 @@ from typing import Any
 
 import numpy as np
 
+from ..absence import check_mask
 from ..arrays import Array
 from ..samples import is_pandas
 from ..validation import check_views, list_views, view_name
 from ..views import Affinities, NamedViews, Names
 from .classes import check_no_classes
 from .identifiers import take_ids
-from .sheets import Sheet, match_sheets, sort_columns, to_sheet
+from .masks import has_flags, masked, trusts_ids
+from .sheets import Sheet, check_positional, match_sheets, sort_columns, to_sheet
 from .table import Table
 
 
-def gather_views(views: Any, precomputed: bool = False, labelled: bool = False) -> NamedViews:
+def gather_views(
+    views: Any, precomputed: bool = False, labelled: bool = False, mask: Any = None
+) -> NamedViews:
     """Return checked matrices with the same sample in each row, and the names that they had.
 
-    `labelled` says that the caller has the labels, and will take their copies out.
+    Absent samples are rows of NaN; `mask` is as in `cluster`. `labelled` says that the caller has
+    the labels, and will take their copies out.
     """
     views, names = unpack(views, precomputed)
     tables = as_tables(views, names)
     if not tables:
-        return NamedViews(check_views(views), names)
+        return masked(check_views(views, finite=False), names, mask, precomputed)
     if not precomputed:
         sort_columns(list(tables.values()), warn=not labelled)
         for table in () if labelled else tables.values():
@@ -35,11 +40,10 @@ def gather_views(views: Any, precomputed: bool = False, labelled: bool = False) 
         take_ids(list(tables.values()), None, ask=False)
         for table in square:
             table.free = list(range(len(table)))
-    sheets = as_sheets(views, names, tables)
-    return joined(sheets, names, match_views(sheets, precomputed))
+    return joined(as_sheets(views, names, tables, mask), names, mask, precomputed)
 
 
-def gather_like(views: Any, fitted: Names, widths: Sequence[int]) -> NamedViews:
+def gather_like(views: Any, fitted: Names, widths: Sequence[int], mask: Any = None) -> NamedViews:
     """Return new samples with the views and features in the order of a fit, matched by name."""
     by_name = isinstance(views, Mapping)
     views, names = unpack(views)
@@ -47,6 +51,8 @@ def gather_like(views: Any, fitted: Names, widths: Sequence[int]) -> NamedViews:
         order = [names.views.index(name) for name in fitted.views]
         views = [views[v] for v in order]
         features = names.features and [names.features[v] for v in order]
+        if has_flags(mask) and not is_pandas(mask):
+            mask = check_mask(mask, np.size(mask) // len(order), len(order))[:, order]
         names = Names(names.samples, fitted.views, features)
     elif by_name and fitted.views:
         raise ValueError(f"The new views are {names.views} but the fit had {fitted.views}.")
@@ -63,11 +69,11 @@ def gather_like(views: Any, fitted: Names, widths: Sequence[int]) -> NamedViews:
     take_ids(list(tables.values()), None, ask=False, featureless=known)
     for table in tables.values():
         table.free = known.get(table) or [c for c in table.free if c not in table.words]
-    sheets = as_sheets(views, names, tables)
+    sheets = as_sheets(views, names, tables, mask)
     for v, sheet in enumerate(sheets):
         if v not in tables and (columns := _columns_titled(sheet.titles, titles[v], sheet.name)):
             sheet.take_columns(np.array(columns))
-    return joined(sheets, names, match_views(sheets))
+    return joined(sheets, names, mask, linked=False, widths=widths)
 
 
 def unpack(views: Any, precomputed: bool = False) -> tuple[list[Any], Names]:
@@ -94,11 +100,15 @@ def as_tables(views: list[Any], names: Names) -> dict[int, Table]:
     }
 
 
-def as_sheets(views: list[Any], names: Names, tables: Mapping[int, Table]) -> list[Sheet]:
+def as_sheets(
+    views: list[Any], names: Names, tables: Mapping[int, Table], mask: Any
+) -> list[Sheet]:
     """Return a sheet for each view, given the `tables` among them with their columns sorted."""
     for table in tables.values():
         if not table.free:
             raise ValueError(f"{table.name} has no numeric column that could be a feature.")
+        if not has_flags(mask):  # a mask may hide the bad cells
+            table.check_numbers()
     titles = names.features or [None] * len(views)
     return [
         to_sheet(tables[v]) if v in tables else Sheet(_name(names, v), X, names.samples, titles[v])
@@ -106,18 +116,29 @@ def as_sheets(views: list[Any], names: Names, tables: Mapping[int, Table]) -> li
     ]
 
 
-def match_views(sheets: Sequence[Sheet], precomputed: bool = False) -> Array | None:
-    """Match the sheets, unless all have the same row numbers that `pandas.concat` repeats."""
-    listed = [sheet.ids for sheet in sheets if sheet.ids is not None]
-    if listed and all(np.array_equal(ids, listed[0]) for ids in listed) and _restarts(listed[0]):
-        return None
-    return match_sheets(sheets, precomputed)
+def joined(
+    sheets: Sequence[Sheet],
+    names: Names,
+    mask: Any,
+    precomputed: bool = False,
+    linked: bool = True,
+    widths: Sequence[int] = (),
+) -> NamedViews:
+    """Match the sheets, unless all have the same row numbers that `pandas.concat` repeats.
 
-
-def joined(sheets: Sequence[Sheet], names: Names, ids: Array | None) -> NamedViews:
-    """Return the features of matched sheets as checked views."""
-    names = Names(ids, names.views, [sheet.titles for sheet in sheets])
-    return NamedViews(check_views([sheet.features for sheet in sheets]), names)
+    If the views' `widths` are known, one that is None has no sample.
+    """
+    given = [sheet for sheet in sheets if sheet.features is not None]
+    listed, ids = [sheet.ids for sheet in given if sheet.ids is not None], None
+    if not (listed and _restarts(listed[0]) and all(np.array_equal(x, listed[0]) for x in listed)):
+        ids = match_sheets(given, precomputed, trusts_ids(mask), linked)
+    if ids is not None and has_flags(mask) and not is_pandas(mask):
+        check_positional("the mask", list(map(len, listed)), len(ids))
+    for sheet, width in zip(sheets, widths):
+        if sheet.features is None and given:
+            sheet.features = np.full((np.shape(given[0].features)[0], width), np.nan)
+    views = check_views([sheet.features for sheet in sheets], finite=False)
+    return masked(views, Names(ids, names.views, [x.titles for x in sheets]), mask, precomputed)
 
 
 def _name(names: Names, v: int) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
+from ..overlap import LEAST_OVERLAP
 from ..samples import as_ids, counts_rows, id_keys, overlap
 from .table import Table
 from .titles import is_id_title
@@ -104,7 +105,15 @@ def _is_shared(
             share = np.isin(values, other.values[:, c]).sum() / min(len(values), len(other))
             if share == 1 or (share > 0.5 and alike and not few):
                 return True
+            if alike and _beyond_chance(values, other.values[:, c]):
+                return True
     return False
+
+
+def _beyond_chance(values: Array, others: Array) -> bool:
+    """Tell whether far more numbers agree than would if one list were shifted a little."""
+    shifted = np.mean([np.isin(values + step, others).sum() for step in (-2, -1, 1, 2)])
+    return bool(np.isin(values, others).sum() >= 5 + 5 * shifted)
 
 
 def _stands_out(values: Array) -> bool:
@@ -155,9 +164,7 @@ def _choose(options: dict[Table, list[Array]]) -> None:
     if any(len(options[table]) > 1 for table in tables):
         named = sum(not counts_rows(options[table][0]) for table in tables)
         for wanted in options[tables[0]]:
-            picks = [
-                next((x for x in options[t] if overlap(x, wanted) > 0.5), None) for t in tables
-            ]
+            picks = [_most_like(options[table], wanted) for table in tables]
             found = [ids for ids in picks if ids is not None]
             # Row numbers always agree, and must not hide names that differ.
             if len(found) == len(tables) and not (named > 1 and all(map(counts_rows, found))):
@@ -170,3 +177,27 @@ def _choose(options: dict[Table, list[Array]]) -> None:
             rows = np.arange(len(table))
             if all(t.ids is not None and overlap(rows, t.ids) for t in tables[:1]):
                 table.ids = rows
+                for other in tables[:1]:
+                    _check_numbered_alike(table, other)
+
+
+def _most_like(options: list[Array], wanted: Array) -> Array | None:
+    shares = [overlap(ids, wanted) for ids in options]
+    for least in (0.5, LEAST_OVERLAP):
+        for ids, share in zip(options, shares):
+            if share > least:
+                return ids
+    return None
+
+
+def _check_numbered_alike(table: Table, other: Table) -> None:
+    """Raise ValueError if a default index meets another table's identifiers only by accident."""
+    assert table.ids is not None and other.ids is not None
+    index = other.frame.index
+    left_over = index.name is None and np.array_equal(index, other.ids)
+    if not left_over and not set(id_keys(other.ids)) <= set(id_keys(table.ids)):
+        raise ValueError(
+            f"{table.name} and {other.name} list different samples, but {table.name} only counts "
+            "its rows. Give it the same identifiers. To pair the rows by position, pass arrays, "
+            "or ids=False to load."
+        )

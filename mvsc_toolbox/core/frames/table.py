@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..samples import as_ids, id_texts
+from ..validation import WHOLE_SAMPLES_ONLY
 
 MISSING = {"", "na", "n/a", "nan", "null", "-", "?", "#n/a"}
 _FORMATTED = re.compile(r"\W*\d[\d., ]*\W*")  # 12%, (3.5), $4: faulty numbers, not words
@@ -21,6 +22,8 @@ class Table:
     name : str
     lines : list of int, or None
         The line of the file that each row came from.
+    empty_lines : list of int
+        The lines below the titles that hold only delimiters.
     titles : list of str
         Empty for a column that has none.
     values : ndarray
@@ -42,6 +45,7 @@ class Table:
         if frame.empty:
             raise ValueError(f"{name} is empty: it has shape {frame.shape}.")
         self.name, self.frame, self.lines = name, frame, lines
+        self.empty_lines: list[int] = []
         self.titles = id_texts(as_ids(frame.columns))
         self.kinds = np.array([dtype.kind for dtype in frame.dtypes])
         self.free = list(range(frame.shape[1]))
@@ -107,21 +111,33 @@ class Table:
         ordered = np.sort(self.values[:rows, columns], axis=0)
         return 1 + np.count_nonzero(ordered[1:] != ordered[:-1], axis=0)
 
-    def numbers(self, columns: list[int]) -> Array:
-        """Return columns as finite float64, or raise ValueError that names the first bad cell."""
-        everything = columns == list(range(len(self.titles)))
-        values = self.values if everything else self.values[:, columns]
-        if not (finite := np.isfinite(values)).all():
-            row, column = divmod(int(finite.argmin()), len(columns))
-            cell = self.texts(columns[column])[row]
-            place = f"line {self.lines[row]}" if self.lines else f"row {self.frame.index[row]}"
-            fault = "the value is missing (NaN)"
-            if cell.lower() not in MISSING:
-                fault = f"{cell!r} is not a finite number"
-                fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
-                fault += " (if the column names the rows, pass ids=1)" * (columns[column] == 0)
-            raise ValueError(
-                f"{self.name}, {place}, {self.title(columns[column], False)}: {fault}. Correct "
-                f"it ({np.sum(~finite)} such in all), or remove the sample from every view."
-            )
-        return values
+    def numbers(self) -> Array:
+        """Return the free columns as float64."""
+        everything = self.free == list(range(len(self.titles)))
+        return self.values if everything else self.values[:, self.free]
+
+    def check_numbers(self, sample_axis: int = 0) -> None:
+        """Raise ValueError for the first bad cell of `numbers`. A whole sample may be missing."""
+        columns = self.free
+        if (finite := np.isfinite(self.numbers())).all():
+            return
+        absent = np.isnan(self.numbers()).all(axis=1 - sample_axis, keepdims=True)
+        absent = np.broadcast_to(absent, finite.shape).copy()
+        for c in np.flatnonzero(~np.isin(self.kinds[columns], list("biuf")) & absent.any(axis=0)):
+            rows = np.flatnonzero(absent[:, c])
+            cells = id_texts(as_ids(self.frame.iloc[rows, columns[c]]))
+            absent[rows, c] = [cell.lower() in MISSING for cell in cells]
+        if (finite := finite | absent).all():
+            return
+        row, column = divmod(int(finite.argmin()), len(columns))
+        cell = self.texts(columns[column])[row]
+        place = f"line {self.lines[row]}" if self.lines else f"row {self.frame.index[row]}"
+        fault, remedy = "the value is missing (NaN)", WHOLE_SAMPLES_ONLY
+        if cell.lower() not in MISSING:
+            fault, remedy = f"{cell!r} is not a finite number", "Correct it."
+            fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
+            fault += " (if the column names the rows, pass ids=1)" * (columns[column] == 0)
+        raise ValueError(
+            f"{self.name}, {place}, {self.title(columns[column], False)}: {fault}; there are "
+            f"{np.sum(~finite)} such cells in all. {remedy}"
+        )

@@ -10,10 +10,11 @@ import numpy as np
 
 from ...core.arrays import Array, Matrix, is_sparse
 from ...core.frames.titles import has_label_name
-from ...core.validation import check_matrix, check_not_triplets
+from ...core.validation import as_matrix, check_matrix, check_not_triplets
 from ...core.views import Affinities, NamedViews
 from ..dataset import Dataset
 from ..images.reading import natural_key
+from ..mask_source import MaskSource
 from .labels import (
     choose_labels,
     find_labels,
@@ -22,11 +23,11 @@ from .labels import (
     read_labels,
     same_partition,
 )
-from .orientation import are_graphs, find_sample_axes
+from .marks import find_marks
+from .orientation import are_graphs, find_sample_axes, known_part
+from .presence import Presence, find_presence, own_mask
 from .unsupported import (
     check_aligned,
-    check_complete,
-    check_not_masked,
     check_similarities,
     split_error,
     split_parts,
@@ -40,12 +41,14 @@ def infer_dataset(
     labels: Any,
     sample_axis: Any,
     precomputed: bool | None,
+    mask: MaskSource,
 ) -> Dataset:
     """Build the data set. The arguments are those of `load`, with a label file already read."""
+    marked, marks = _marks(variables, views, mask)
     named = {} if views is None else variables.select(views)
     if views is not None and not named:
         raise ValueError(f"views is empty. Name some of: {variables.listing()}.")
-    possible, unusable = _label_candidates(variables, named)
+    possible, unusable = _label_candidates(variables, {*named, *marks})
     if isinstance(labels, str):
         found = {name: read_labels(a, name) for name, a in variables.select(labels).items()}
     elif labels is None or labels is False:
@@ -56,7 +59,7 @@ def infer_dataset(
     lengths = {len(vector) for vector in likely.values()}
     lengths = lengths or {max(variables.arrays[name].shape) for name in unusable}
 
-    not_views = {*possible, *found, *unusable}
+    not_views = {*possible, *found, *unusable, *marks}
     chosen = named or {
         name: variables.arrays[name] for name in _choose_views(variables, not_views, lengths)
     }
@@ -68,13 +71,16 @@ def infer_dataset(
         sample_axis = 0
     if sample_axis is None and not all(max(view.shape) in lengths for view in chosen.values()):
         check_not_triplets(chosen)
-    axes = find_sample_axes(chosen, lengths, sample_axis)
+    axes = find_sample_axes(chosen, lengths or {len(x.mask) for x in marked}, sample_axis)
     rows = {name: view.T if axis else view for (name, view), axis in zip(chosen.items(), axes)}
     n = next(iter(rows.values())).shape[0]
-    check_complete(rows)
     if views is None:
         check_aligned(variables, list(chosen), n)
-    data = Dataset(as_views(rows, precomputed), view_names=list(rows), sample_axes=axes)
+    flags, notes = own_mask(marked, rows, mask)
+    data = Dataset(
+        as_views(rows, precomputed), view_names=list(rows), sample_axes=axes, notes=notes
+    )
+    data = data if flags is None else data.with_mask(flags)
 
     if labels is not False:
         fitting = {name: vector for name, vector in found.items() if len(vector) == n}
@@ -94,22 +100,45 @@ def infer_dataset(
             declined = {name for name in found if same_partition(found[name], data.labels)}
         else:
             declined = {*possible, *unusable} if labels is not None else set()
-        _warn_of_unused(variables, data, declined)
+        _warn_of_unused(variables, data, declined | marks)
     return data
 
 
 def as_views(rows: Mapping[str, Matrix], precomputed: bool | None) -> NamedViews:
-    """Return checked float64 views, marked as `Affinities` if they are graphs or kernels."""
-    views = [check_matrix(view, name) for name, view in rows.items()]
+    """Return float64 views, marked as `Affinities` if they are graphs or kernels.
+
+    Their values are checked later, when it is known which of them a mask hides.
+    """
+    views = [as_matrix(view, name) for name, view in rows.items()]
     views = [view if is_sparse(view) else np.ascontiguousarray(view) for view in views]
     if precomputed is None and (precomputed := are_graphs(views)):
         for name, view in zip(rows, views):
-            check_similarities(name, view)
+            check_similarities(name, known_part(view))
     if precomputed and not all(map(is_square, views)):
         raise ValueError(
             f"precomputed=True needs N x N matrices, and these are {[v.shape for v in views]}."
         )
     return Affinities(views) if precomputed else NamedViews(views)
+
+
+def _marks(variables: Variables, views: Any, mask: MaskSource) -> tuple[list[Presence], set[str]]:
+    """Return the marks of absence that fit some views, and the arrays that are no views for it."""
+    marks = find_marks(variables)
+    if not marks:
+        return [], set()
+    named = [] if views is None else list(variables.select(views))
+    marks = [mark for mark in marks if not {*mark.members} & {*named}]
+    labels = {*find_labels(variables.arrays)}
+    families = [named, *_collections(variables).values(), *_loose(variables, labels, set())]
+    families = [[name for name in family if name not in labels] for family in families]
+    found, members = find_presence(variables, marks, families, mask)
+    masks = {name for mark in marks if mark.is_named for name in mark.members}
+    if masks and not any(is_matrix(variables.arrays[x]) for x in variables.arrays.keys() - masks):
+        raise ValueError(
+            f"This file holds a mask ({marks[0].name}) and no views. Load the data file, and pass "
+            "this one as mask=."
+        )
+    return found, members
 
 
 def _label_candidates(
@@ -181,8 +210,6 @@ def _choose_views(variables: Variables, not_views: set[str], lengths: set[int]) 
             f"There is no matrix that could be a view. The file holds: {variables.listing()}. "
             "Name the views with views=, or save each as a matrix with a row for each sample."
         )
-    for members in candidates:
-        check_not_masked(variables, members)
     # A cell or family of features outranks graphs and lone matrices, as their likely source.
     features = [sum(not is_square(arrays[name]) for name in c) for c in candidates]
     collected = [len(c) > 1 and any({*c} <= {*group} for group in groups) for c in candidates]
@@ -229,7 +256,10 @@ def _all_equal(arrays: Mapping[str, Matrix], these: list[str], those: list[str])
 
 def _equal(a: Matrix, b: Matrix) -> bool:
     """Tell whether `a` is a copy of `b` or of its transpose."""
-    return any(a.shape == c.shape and not (a != c).sum() for c in (b, b.T))
+    # NaN differs from itself, so the copies may differ in as many places as each has NaN.
+    return any(
+        a.shape == c.shape and (a != c).sum() == (a != a).sum() == (c != c).sum() for c in (b, b.T)
+    )
 
 
 def _warn_of_unused(variables: Variables, data: Dataset, declined: set[str]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.absence import absent_rows, present_part
 from ...core.arrays import Matrix, to_dense
 from ...core.validation import check_integer
 from .variables import is_square, list_shapes
@@ -35,8 +36,9 @@ def find_sample_axes(
     common = common & set(lengths) or common - {1}
     if not common:
         raise ValueError(
-            f"The views differ in their number of samples: {listed}. Every view needs every "
-            "sample. If some of these are not views, name those that are with views=."
+            f"The views differ in their number of samples: {listed}. A sample that a view lacks "
+            "needs a row of NaN there. If some of these are not views, name those that are with "
+            "views=."
         )
     if len(common) > 1:
         raise ValueError(
@@ -62,7 +64,14 @@ def are_graphs(views: Collection[Matrix]) -> bool:
     return all(is_square(view) and _is_graph(view) for view in views)
 
 
+def known_part(matrix: Matrix) -> Matrix:
+    """Return a square matrix without the rows and columns of its absent samples."""
+    present = ~absent_rows(matrix)
+    return present_part(matrix, present, precomputed=True) if present.any() else matrix
+
+
 def _is_symmetric(matrix: Matrix) -> bool:
+    matrix = known_part(matrix)
     return bool(abs(matrix - matrix.T).max() <= 1e-6 * abs(matrix).max())
 
 
@@ -70,6 +79,7 @@ def _is_graph(matrix: Matrix) -> bool:
     """Symmetric, or a directed graph: non-negative, with links that tend to be returned."""
     if _is_symmetric(matrix):
         return True
+    matrix = known_part(matrix)
     if matrix.min() < 0:
         return False
     corner = to_dense(matrix[:2000, :2000])

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.frames.titles import has_label_name
-from .labels import is_indicator
 from .variables import Variables, is_matrix, is_numeric
 
 _SPLIT_WORDS = [("train", "test"), ("train", "val"), ("trn", "tst"), ("tr", "te"), ("tr", "ts")]
@@ -40,38 +39,6 @@ def split_error(variables: Variables, parts: Mapping[str, list[str]]) -> ValueEr
         f"This is a train/test split: {variables.listing(names)}. To cluster all the samples, "
         f"pass {remedy}; for one part, name only its variables."
     )
-
-
-def check_complete(views: Mapping[str, Matrix]) -> None:
-    """Raise ValueError if whole samples of a view are NaN. Samples are in rows."""
-    missing = {}
-    for name, view in views.items():
-        if view.dtype.kind == "f" and np.isnan(view.data if is_sparse(view) else view).any():
-            unknown = (view != view).sum(axis=1)
-            missing[name] = int(np.sum(unknown == view.shape[1]))
-    if any(missing.values()):
-        raise ValueError(
-            f"These are incomplete views: whole samples are missing (NaN), {_counts(missing)}. "
-            "The methods need every sample in every view: keep the complete ones, or fill them in."
-        )
-
-
-def check_not_masked(variables: Variables, names: list[str]) -> None:
-    """Raise ValueError if all-zero samples are those that a mask or index list marks absent."""
-    views = [variables.arrays[name] for name in names]
-    for name, marks in _per_view_marks(variables, names).items():
-        for n in set.intersection(*(set(view.shape) for view in views)):
-            present = [mask for mark in marks if (mask := _as_mask(mark, n)) is not None]
-            if len(present) < len(marks) or np.all(present) or not np.any(present):
-                continue
-            filled = [(view != 0).sum(axis=int(view.shape[0] == n)) > 0 for view in views]
-            if np.array_equal(filled, present) or np.array_equal(filled, np.logical_not(present)):
-                missing = {view: int(n - rows.sum()) for view, rows in zip(names, filled)}
-                raise ValueError(
-                    f"These are incomplete views: {name} marks samples as missing, and they are "
-                    f"stored as zeros, {_counts(missing)}. The methods need every sample in every "
-                    f"view. To cluster the zeros as data all the same, pass views={names}."
-                )
 
 
 def check_aligned(variables: Variables, names: list[str], n: int) -> None:
@@ -114,15 +81,3 @@ def _per_view_marks(variables: Variables, names: list[str]) -> dict[str, list[Ar
         if name not in names and is_matrix(array) and len(names) in array.shape:
             marks[name] = list(to_dense(array if array.shape[0] == len(names) else array.T))
     return marks
-
-
-def _as_mask(mark: Array, n: int) -> Array | None:
-    """Read flags, or a list of sample numbers from 1, as N booleans."""
-    if len(mark) == n and is_indicator(mark):
-        return mark > 0
-    mask = np.isin(np.arange(1, n + 1), mark)
-    return mask if mask.sum() == len(mark) else None
-
-
-def _counts(missing: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} in {name}" for name, count in missing.items() if count)

@@ -1,24 +1,39 @@
 """A data set from one table per view, and perhaps one of labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from ...core.frames.classes import check_no_classes, take_labels
-from ...core.frames.sheets import Sheet, match_sheets, sort_columns, to_sheet
+from ...core.frames.masks import has_flags, trusts_ids
+from ...core.frames.sheets import (
+    Sheet,
+    check_positional,
+    match_sheets,
+    merged_labels,
+    sort_columns,
+    to_sheet,
+)
 from ...core.frames.table import Table
-from ...core.samples import id_keys, id_texts, overlap
+from ...core.samples import id_keys, id_texts, is_pandas, overlap
 from ...core.validation import check_not_triplets
 from ...core.views import Names
 from ..dataset import Dataset
 from ..layout.inference import as_views
 from ..layout.labels import choose_labels, is_label_matrix, read_labels
 from ..layout.orientation import are_graphs, find_sample_axes
+from ..mask_source import MaskSource
+from .empty_rows import restore_empty_rows
 
 
 def load_tables(
-    tables: Sequence[Table], labels: Any, ids: Any, sample_axis: Any, precomputed: bool | None
+    tables: Sequence[Table],
+    labels: Any,
+    ids: Any,
+    sample_axis: Any,
+    precomputed: bool | None,
+    mask: MaskSource,
 ) -> Dataset:
     """Build the data set. The arguments are those of `load`; `labels` may be a Table."""
     label_file = labels if isinstance(labels, Table) else None
@@ -44,15 +59,25 @@ def load_tables(
     if not views:
         raise ValueError(f"There is no column of numbers in {', '.join(s.name for s in sheets)}.")
 
-    lengths = {len(vector) for vector in _labels_of(sheets).values()}
+    lengths = {len(vector) for sheet in sheets for vector in sheet.labels.values()}
     lengths = lengths if given is None else {len(given)}
     if not lengths & {len(table) for table in tables}:
-        _check_gaps(tables)
+        restore_empty_rows(tables, sheets, lengths)
     axes = _sample_axes(views, lengths, sample_axis)
+    graphs = bool(precomputed) or (precomputed is None and all(map(_is_graph, views)))
+    for table, axis in zip((table for table in tables if table.free), axes):
+        if not (mask.hides or graphs):  # these are checked once the absent samples are known
+            table.check_numbers(axis)
     for sheet in (sheet for sheet, axis in zip(views, axes) if axis):
         sheet.transpose()
-    graphs = precomputed is not False and all(map(_is_graph, views))
-    sample_ids = match_sheets(sheets, bool(precomputed) or graphs)
+    sizes = [len(sheet.features) for sheet in views]
+    sample_ids = match_sheets(sheets, graphs, trusts_ids(mask.given))
+    if sample_ids is not None:
+        unnamed = [sheet.name for sheet in sheets if sheet.ids is None]
+        unnamed += ["the labels"] * (given is not None and not is_pandas(labels))
+        unnamed += ["the mask"] * (has_flags(mask.given) and not is_pandas(mask.given))
+        for name in unnamed:
+            check_positional(name, sizes, len(sample_ids))
     matrices = as_views({sheet.name: sheet.features for sheet in views}, precomputed)
     names = Names(sample_ids, [sheet.name for sheet in views], [sheet.titles for sheet in views])
     data = Dataset(type(matrices)(matrices, names), sample_axes=axes)
@@ -60,7 +85,7 @@ def load_tables(
     data.notes += [note for sheet in sheets for note in sheet.notes]
     if given is not None:
         return data.with_labels(given if ids is False else labels, "given")
-    found = _labels_of(sheets)
+    found = merged_labels(sheets)
     for name in (name for name in found if len(found[name]) != data.n_samples):
         raise ValueError(
             f"{name} has {len(found[name])} labels but the views have {data.n_samples} samples. "
@@ -118,10 +143,6 @@ def _repeats(table: Table) -> bool:
     return len(set(table.texts(1))) < len(set(table.texts(0)))
 
 
-def _labels_of(sheets: Sequence[Sheet]) -> Mapping[str, Any]:
-    return {name: vector for sheet in sheets for name, vector in sheet.labels.items()}
-
-
 def _is_graph(sheet: Sheet) -> bool:
     if sheet.ids is not None and sheet.titles and len(sheet.titles) == len(sheet.ids):
         return set(id_keys(np.array(sheet.titles))) == set(id_keys(sheet.ids)) or are_graphs(
@@ -135,30 +156,38 @@ def _sample_axes(views: list[Sheet], lengths: set[int], sample_axis: Any) -> lis
     matrices = {sheet.name: sheet.features for sheet in views}
     heights, widths = (set(sizes) for sizes in zip(*(X.shape for X in matrices.values())))
     ids = [sheet.ids for sheet in views if sheet.ids is not None]
-    shared = len(ids) == len(views) > 1 and all(overlap(ids[0], other) for other in ids[1:])
+    shared = len(ids) == len(views) > 1 and any(overlap(ids[0], other) for other in ids[1:])
     if sample_axis is not None:
-        return (
-            [0] * len(views)
-            if shared and not np.any(sample_axis)
-            else find_sample_axes(matrices, lengths, sample_axis)
-        )
-    in_rows = len(heights) == 1 and heights & lengths
+        if shared and not np.any(sample_axis):
+            return [0] * len(views)
+        if np.all(np.equal(sample_axis, 1)) and all(x.titles and all(x.titles) for x in views):
+            return [1] * len(views)
+        return find_sample_axes(matrices, lengths, sample_axis)
+    in_rows = heights & lengths if len(heights) == 1 else shared and len(widths) > 1
     if not in_rows and all(lengths & set(X.shape) for X in matrices.values()):
         return find_sample_axes(matrices, lengths)
-    if len(heights) > 1 and not shared:
+    if len(heights) > 1 and not shared and (len(ids) < len(views) or _titles_agree(views)):
         raise ValueError(
             "The tables differ in their number of rows: "
-            f"{', '.join(f'{len(X)} in {name}' for name, X in matrices.items())}. Every view needs "
-            "every sample, and empty rows are skipped. If the samples are the columns, pass "
-            "sample_axis=1. If a first row is misread, pass header=True or header=False."
+            f"{', '.join(f'{len(X)} in {name}' for name, X in matrices.items())}. If samples are "
+            "absent from some views, give the tables identifiers, or write NaN in those rows. If "
+            "the samples are the columns, pass sample_axis=1. If a first row is misread, pass "
+            "header=True or header=False."
         )
-    if len(ids) > 1 and len(widths) == 1 and not overlap(*ids[:2]):
+    alike = len(widths) == 1 or _titles_agree(views)
+    if len(ids) > 1 and alike and not any(overlap(ids[0], other) for other in ids[1:]):
         raise ValueError(
             f"The rows of the tables have different names, such as {id_texts(ids[0])[0]!r} and "
             f"{id_texts(ids[1])[0]!r}. If the samples are the columns, pass sample_axis=1. To pair "
             "the rows by position, pass ids=False."
         )
     return [0] * len(views)
+
+
+def _titles_agree(views: list[Sheet]) -> bool:
+    """Tell whether the first two tables share column titles, as they would for samples."""
+    first, second = (np.array(sheet.titles or [sheet.name]) for sheet in views[:2])
+    return overlap(first, second) > 0
 
 
 def _line_notes(table: Table) -> list[str]:
@@ -168,15 +197,3 @@ def _line_notes(table: Table) -> list[str]:
     if skipped := lines[-1] - lines[0] + 1 - len(lines):
         notes.append(f"{skipped} line(s) without data among the rows of {table.name}")
     return notes
-
-
-def _check_gaps(tables: Sequence[Table]) -> None:
-    """Raise ValueError if empty rows could be samples that each view lacks in other places."""
-    rows = {t.name: tuple(np.subtract(t.lines, t.lines[0])) for t in tables if t.lines}
-    same_length = len({(len(offsets), offsets[-1]) for offsets in rows.values()}) == 1
-    if same_length and len(set(rows.values())) > 1 and any(t.ids is None for t in tables):
-        raise ValueError(
-            f"{' and '.join(rows)} have empty rows in different places. If those are missing "
-            "samples, these are incomplete views: keep the complete samples. If not, remove the "
-            "empty rows."
-        )

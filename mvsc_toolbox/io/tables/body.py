@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ...core.frames.table import MISSING
 from .decimals import is_number
 
 _PADDED = re.compile(r'"?0\d')  # an identifier such as 007, which stays text
@@ -23,11 +24,15 @@ def read_body(
     import pandas as pd
 
     text = {c for row in sample for c, cell in enumerate(row) if _PADDED.match(cell)}
-    if any(map(_PADDED.match, lines)) or not all(is_number(row[0]) for row in sample):
+    firsts = [row[0] for row in sample if not {cell.lower() for cell in row} <= MISSING]
+    if any(map(_PADDED.match, lines)) or not all(map(is_number, firsts)):
         text.add(0)
     if mark == "." and text <= {0}:
         with suppress(ValueError):
-            return _read_matrix(lines, width, delimiter, named=bool(text))
+            plain = _with_gaps_as("nan", lines, delimiter, bool(text))
+            return _read_matrix(plain, width, delimiter, named=bool(text))
+    if delimiter != " " and width > 1:
+        lines = _with_gaps_as("", lines, delimiter, 0 in text)
     try:
         frame = pd.read_csv(
             io.BytesIO("\n".join(lines).encode()),
@@ -39,6 +44,7 @@ def read_body(
             keep_default_na=False,
             na_values=[""],
             low_memory=False,
+            skip_blank_lines=False,
         )
     except pd.errors.ParserError as error:
         if place := re.search(r"fields in line (\d+)", str(error)):
@@ -48,6 +54,19 @@ def read_body(
     if filled[:, width:].any():
         raise IndexError(filled[:, width:].any(axis=1).argmax())
     return frame.loc[:, filled.any(axis=0)]
+
+
+def _with_gaps_as(gap: str, lines: list[str], delimiter: str, named: bool) -> list[str]:
+    """Respell the rows that hold only missing values, so that their columns are read as numbers."""
+    mark, words = re.escape(delimiter), "|".join(map(re.escape, sorted(MISSING, reverse=True)))
+    name = rf"[^{mark}]*{mark}" if named else ""
+    absent = re.compile(rf"({name})(?:(?:{words}){mark})*+(?:{words})", re.I)
+    return [
+        found[1] + delimiter.join([gap] * (line.count(delimiter) + 1 - named))
+        if (found := absent.fullmatch(line))
+        else line
+        for line in lines
+    ]
 
 
 def _read_matrix(lines: list[str], width: int, delimiter: str, named: bool) -> Any:
@@ -63,7 +82,7 @@ def _read_matrix(lines: list[str], width: int, delimiter: str, named: bool) -> A
     converters: Any = {0: keep_name} if named else None
     separator = delimiter.strip(" ") or None
     values = np.loadtxt(lines, float, None, separator, converters, ndmin=2, quotechar='"')
-    if values.shape[1] != width or not abs(values).max() < 2**53 or (named and not all(names)):
+    if values.shape[1] != width or (abs(values) >= 2**53).any() or (named and not all(names)):
         raise ValueError("not a plain matrix")
     frame = pd.DataFrame(values, copy=False)
     if named:

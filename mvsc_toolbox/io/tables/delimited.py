@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from typing import Any
 
-from ...core.frames.table import Table
+from ...core.frames.table import MISSING, Table
 from ...core.frames.titles import is_id_title, is_label_title
 from .body import read_body
 from .decimals import decimal_mark, is_number, plain_number
@@ -18,6 +18,7 @@ _FILLED = re.compile(r"[^\s,;|\"\x1a]")
 _PAIR = re.compile(r"-?\d[\d. \xa0\u202f]*(,\d+)?")  # one number with a decimal comma, or two
 _OPEN_CELL = re.compile(r'(^|[\t;|, ])"([^"]|"")*$')
 _TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
+_ABSENT = re.compile(r"([,;\t| ](#?n/?a|nan|null)?){2}$", re.I)  # such a row shows no form
 _HEAD = 30  # lines in which the data must start
 _WIDE = 200  # columns from which the form of a table is told
 
@@ -42,6 +43,7 @@ def _read(
     _check_one_matrix(written, numbers, name)
     lines = [written[i - 1].strip(" \x1a") for i in numbers]
     half = lines[len(lines) // 2 :]
+    half = [line for line in half if not _ABSENT.search(line[-40:])] or half
     some = half[:: max(1, len(half) // 5)]
     delimiter = delimiter or _delimiter(lines, some, decimal, name)
     head, later = (list(_rows(part, delimiter, _WIDE)) for part in (lines[:_HEAD], some))
@@ -58,6 +60,7 @@ def _read(
         titles = titles if len(titles) == width else []
     if titles and len(titles) == width - 1 and (not titles[-1] or all(x[-1] for x in whole_rows)):
         titles = ["", *titles]  # R gives row names no title
+    top = numbers[start - 1] if start else 0
     lines, numbers, sample = lines[start:], numbers[start:], head[start:] + later
     mark = decimal or _mark(lines, sample, titles, delimiter, name)
     try:
@@ -75,7 +78,10 @@ def _read(
     if frame.shape[1] > 1 and _TOTAL.fullmatch(last) and last not in set(frame.iloc[:-1, 0]):
         raise ValueError(f"{name}, line {numbers[-1]}, is a summary ({last}). Remove it.")
     frame.columns = [titles[c] for c in frame.columns]
-    return Table(name, frame, numbers[: len(frame)])
+    table = Table(name, frame, numbers[: len(frame)])
+    below = enumerate(written[top:], top + 1)
+    table.empty_lines = [i for i, x in below if x.strip(" \x1a") and not _FILLED.search(x)]
+    return table
 
 
 def _lines(text: str) -> list[str]:
@@ -131,7 +137,7 @@ def _mark(lines: list[str], sample: list[Row], titles: Row, delimiter: str, name
 def _plain_numbers(column: Any, mark: str, name: str) -> Any:
     """Rewrite the numbers that pandas left as text, if most of the column is numbers."""
     cells = [cell.strip() for cell in column.fillna("").astype(str).tolist()]
-    if 2 * sum(map(is_number, cells[:100])) <= sum(map(bool, cells[:100])):
+    if 2 * sum(map(is_number, cells[:100])) <= sum(x.lower() not in MISSING for x in cells[:100]):
         return column
     plain = [plain_number(cell, mark) for cell in cells]
     for cell in (cell for cell, number in zip(cells, plain) if not number and is_number(cell)):

@@ -9,11 +9,12 @@ import numpy as np
 from ..._ext.selection import select_nearest
 from ...core.arrays import Array, Matrix
 from ...core.scaling import row_norms, unit_rows
+from ...core.views import Views
 from ..graph.graphs import graph_from_rows, pkn_weights
 from ..graph.neighbours import row_blocks
 from ..graph.partitions import covering_argmax
 from ..kmeans import Spherical, lloyd
-from .directions import Directions
+from .directions import Directions, apply_directions
 from .rough_spectral import closeness
 
 _LLOYD_PASSES = 8
@@ -87,13 +88,13 @@ class AnchorMap:
     coordinates: list[Array]
     centres: Array
 
-    def embed(self, views: list[Matrix]) -> Array:
+    def embed(self, views: Views) -> Array:
         """Return the samples' unit-length embedding, working through them in chunks."""
         n = views[0].shape[0]
         step = max(_CHUNK * n // max(sum(X.size for X in views), 1), 1)
         embedding = np.zeros((n, len(self.centres)))
         for rows in (slice(start, start + step) for start in range(0, n, step)):
-            units = [scaling.apply(X[rows]) for scaling, X in zip(self.directions, views)]
+            units = apply_directions(self.directions, views.take(rows))
             for mix, coordinates in zip(self.mixes, self.coordinates):
                 found = nearest_anchors(units, self.anchors, mix, self.count + 1)
                 embedding[rows] += anchor_graph(*found, self.count, len(coordinates)) @ coordinates
@@ -111,7 +112,7 @@ class AnchorMap:
         return model | {"root": np.array(root, dtype=float), "lift": np.array(lift)}
 
 
-def predict_from_anchors(model: Mapping[str, Any], views: list[Matrix]) -> Array:
+def predict_from_anchors(model: Mapping[str, Any], views: Views) -> Array:
     """Label new samples with the result of `AnchorMap.to_model`."""
     directions = map(Directions, model["root"] > 0, model["offset"], model["scale"], model["lift"])
     names = ("anchors", "mixes", "count", "coordinates", "centres")

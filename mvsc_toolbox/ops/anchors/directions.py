@@ -15,6 +15,7 @@ from ...core.view_kinds import (
     rarity,
     sample_of,
 )
+from ...core.views import Views
 
 _LIFT = 4.0
 
@@ -31,8 +32,11 @@ class Directions(NamedTuple):
     scale: Array
     lift: float
 
-    def apply(self, X: Matrix) -> Matrix:
-        """Return float32 unit rows, and zeros for the samples that are missing from the view."""
+    def apply(self, X: Matrix, present: Array | None = None) -> Matrix:
+        """Return float32 unit rows, and zeros for the samples that are missing from the view.
+
+        Without `present`, those are the rows of zeros in a wide view.
+        """
         if not self.lift:
             from scipy.sparse import csr_array
 
@@ -44,8 +48,16 @@ class Directions(NamedTuple):
         np.subtract(np.sqrt(np.maximum(X, 0)) if self.root else X, self.offset, out=lifted[:, :-1])
         lifted[:, :-1] *= self.scale
         lifted[:, -1] = self.lift
-        lifted *= (is_present(X) / row_norms(lifted))[:, None]
+        lifted *= ((is_present(X) if present is None else present) / row_norms(lifted))[:, None]
         return lifted.astype(np.float32)
+
+
+def apply_directions(directions: list[Directions], views: Views) -> list[Matrix]:
+    """Map each view. In incomplete views, the mask alone says which samples are missing."""
+    return [
+        scaling.apply(X, None if views.is_complete else present)
+        for scaling, X, present in zip(directions, views, views.mask.T)
+    ]
 
 
 def fit_directions(X: Matrix, standardised: bool) -> Directions:

@@ -32,19 +32,17 @@ class Distinct:
     """
 
     def __init__(self, views: Views, fewest: int, drop_blanks: bool = False) -> None:
-        first = first_copies(views)
+        first = first_copies(views.with_flags())
         if drop_blanks:
             first[~np.any([row_norms(X) > 0 for X in views], axis=0)] = -1
         self.kept, self.counts = np.unique(first[first >= 0], return_counts=True)
         self.source = np.where(first < 0, -1, self.kept.searchsorted(first))
-        self.views = Views(views, precomputed=views.precomputed)
+        self.views = views.like(views)
         if len(self.kept) < fewest:
             self.kept = self.source = np.arange(views.n_samples)
             self.counts = np.ones_like(self.kept)
         elif len(self.kept) < views.n_samples:
-            rows = [X[self.kept] for X in views]
-            reduced = [X[:, self.kept] for X in rows] if views.precomputed else rows
-            self.views = Views(reduced, precomputed=views.precomputed)
+            self.views = views.take(self.kept)
 
     def expand(self, value: Matrix, axes: tuple[int, ...] = (0,)) -> Matrix:
         """Give every sample the row (and the column) of its first copy, and a blank zeros."""

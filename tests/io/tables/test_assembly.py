@@ -85,10 +85,10 @@ def test_a_repeated_identifier_is_named(saved, case, name, title):
 
 
 @pytest.mark.parametrize("ids", [A.index, pd.Index(NUMBERS, name="mouse")])
-def test_a_sample_that_one_view_lacks_is_named(saved, ids):
-    paths = [saved(A.set_axis(ids), "a.csv"), saved(B.set_axis(ids)[1:], "b.csv")]
-    with pytest.raises(ValueError, match=f"1 only in a.csv, such as '{ids[0]}'"):
-        mv.load(paths)
+def test_a_sample_that_one_view_lacks_is_absent(saved, ids):
+    data = mv.load([saved(A.set_axis(ids), "a.csv"), saved(B.set_axis(ids)[1:], "b.csv")])
+    assert_matched(data, A, B.mask(B.eq(B.iloc[0])))
+    assert "60 in a.csv, 59 in b.csv" in data.describe()
 
 
 def test_row_numbers_do_not_hide_different_samples(saved):

@@ -163,7 +163,7 @@ def test_rows_are_matched_by_identifier(file):
     np.testing.assert_array_equal(data.views, [X, X])
     assert data.sample_names == list("pqrstu")
     with pytest.raises(ValueError, match="different samples"):
-        mv.load([first, file(rows("pqrstz", LINES), "b.csv")])
+        mv.load([first, file(rows("pqrstU", LINES), "b.csv")])
 
 
 def test_named_features_in_rows_and_samples_in_columns(file):
@@ -232,12 +232,12 @@ def test_mark_that_could_be_either(file):
         (CLEAN.encode("utf-16"), "not UTF-8.*encoding='utf-16'"),
         (CLEAN.replace("1.75", ""), "line 2, column 1: the value is missing"),
         (CLEAN.replace("0.5,", "#DIV/0!,", 1), "line 1, column 1: '#DIV/0!'"),
-        ("nan,nan,nan\n" + CLEAN, "line 1, column 1: the value is missing"),
+        ("nan,nan,1\n" + CLEAN, "line 1, column 1: the value is missing"),
         (CLEAN + "1,2\n", "line 7, column 3: the value is missing"),
         (CLEAN + "1,2,3,4\n", "line 7, has more than the 3"),
         (CLEAN * 20 + "1,2,3,4\n" + CLEAN * 40, "line 121, has more than the 3"),
         ("a,b,c\n1.5,,\n" + CLEAN, "line 2, column 2 .b.: the value is missing"),
-        ("id,a,b,c\no,,,\n" + rows("pqrstu", LINES), "line 2, column 2 .a.: the value is missing"),
+        ("id,a,b,c\no,,,1\n" + rows("pqrstu", LINES), "line 2, column 2 .a.: the value is missing"),
         (GERMAN.replace("2,5", "2.5"), "'2.5' among numbers with the decimal mark ','"),
         (CLEAN + '"1,2,3\n', "quotation mark"),
         ("# first\n" + CLEAN + "# second\n" + CLEAN, "2 blocks of 6 rows"),

@@ -18,7 +18,12 @@ from ....ops.anchors.anchor_map import (
     place_anchors,
     predict_from_anchors,
 )
-from ....ops.anchors.directions import Directions, choose_directions, fit_directions
+from ....ops.anchors.directions import (
+    Directions,
+    apply_directions,
+    choose_directions,
+    fit_directions,
+)
 from ....ops.anchors.rough_spectral import (
     cluster_centres,
     rough_eigenpairs,
@@ -46,6 +51,7 @@ Scalings = dict[str, tuple[list[Directions], Array]]
     normalize="none",
     sparse=True,
     precomputed=True,
+    incomplete=True,
     estimates_k=True,
     predict=predict_from_anchors,
 )
@@ -81,7 +87,7 @@ def auto(
     if not views.precomputed:  # each sample is an anchor that votes for its own cluster
         directions, weights = scalings[verdict.winner[0]]
         k = verdict.embedding.shape[1]
-        units, votes = _apply(directions, views), [one_hot(verdict.labels, k)]
+        units, votes = apply_directions(directions, views), [one_hot(verdict.labels, k)]
         fitted = AnchorMap(directions, units, weights[None], _NEAR, votes, np.eye(k))
         solution.model = fitted.to_model()
     return solution
@@ -132,9 +138,9 @@ def _graphs(
                 fit_directions(X, True)
                 if scaling == "standardised"
                 else choose_directions(X, n_clusters)
-                for X in views
+                for X in (part if part.shape[0] else X for X, part in zip(views, views.present()))
             ]
-            matrices = _apply(directions, views)
+            matrices = apply_directions(directions, views)
         weights = np.full(len(views), 1 / len(views))
         if not (large and graphs):  # large graphs are used as they are given
             found, weights = candidate_graphs(
@@ -173,14 +179,12 @@ def _on_anchors(
     """Let a search on a pilot sample settle the scaling and judge the anchor graphs."""
     n, least = views.n_samples, 10 * (n_clusters or 1)
     rows = draw_samples(n, max(_ANCHORS, least) * _SAMPLES_PER_ANCHOR, rng)
-    sample = [X[rows] for X in views]
+    sample = views.take(rows)
     pilot = draw_samples(len(rows), max(_PILOT, least), rng)
-    verdict, scalings, variables = _search(
-        Views([X[pilot] for X in sample]), n_clusters, max_clusters, rng, False
-    )
+    verdict, scalings, variables = _search(sample.take(pilot), n_clusters, max_clusters, rng, False)
     k, scaling = verdict.embedding.shape[1], verdict.winner[0]
     directions, weights = scalings[scaling]
-    units = _apply(directions, sample)
+    units = apply_directions(directions, sample)
     count = max(min(max(_ANCHORS, least), len(rows) // 10), k)
     anchors = place_anchors(units, weights, count, rng)
 
@@ -220,7 +224,3 @@ def _anchor_coordinates(Z: Matrix, n_clusters: int) -> Array:
     values, vectors = rough_eigenpairs(graph, n_clusters)
     lengths = np.sqrt(np.outer(graph.sum(axis=1), values[:n_clusters].clip(1e-6)))
     return vectors[:, :n_clusters] / np.where(lengths > 0, lengths, np.inf)
-
-
-def _apply(directions: list[Directions], views: list[Matrix]) -> list[Matrix]:
-    return [scaling.apply(X) for scaling, X in zip(directions, views)]
