@@ -9,10 +9,8 @@ from ...core.arrays import Array, Matrix, is_sparse, namespace
 from ..graph.graphs import components
 from .lanczos import lanczos_bottom
 from .svd import svd
-from .tridiagonal import Tridiagonal, is_staged
 
 _BATCHED_UP_TO = 24  # components this small are solved together, size by size
-_STAGED_BELOW = 700  # beyond this, LAPACK's subset driver is as fast, and leaner on equal values
 _LANCZOS_FROM = 300  # below this size LAPACK is faster
 _ALWAYS_LANCZOS_FROM = 5000  # a sparse block of this size is never made dense
 
@@ -63,8 +61,6 @@ def polar(M: Array) -> Array:
 
 
 def _lapack(A: Array, count: int) -> tuple[Array, Array]:
-    if len(A) < _STAGED_BELOW and is_staged(A):
-        return Tridiagonal(A).eigenpairs(0, count)
     # The subset driver is faster for a few pairs only. Inside a large group of equal eigenvalues
     # it can fail, or come back short.
     if 5 * count <= len(A):
