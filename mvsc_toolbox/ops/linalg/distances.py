@@ -26,7 +26,7 @@ def inner_products(A: Matrix, B: Matrix | None = None) -> Array:
             return _sparse_gram(A)
         A = A[:, np.flatnonzero(counts)].toarray()
     elif namespace(A) is np and A.dtype == float and min(n, d) > 300 and _is_mostly_zero(A):
-        return _sparse_gram(_compressed(A))
+        return _sparse_gram(compressed(A))
     return A @ A.T
 
 
@@ -83,7 +83,7 @@ def _is_mostly_zero(A: Array) -> bool:
     return bool(2 * _BLAS_ADVANTAGE * (shares @ shares) < len(shares))
 
 
-def _compressed(A: Array) -> Matrix:
+def compressed(A: Array) -> Matrix:
     """Return ``csr_array(A)``, several times faster than that does."""
     from scipy.sparse import csr_array
 

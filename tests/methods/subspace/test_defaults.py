@@ -1,10 +1,14 @@
 """What the methods do with nothing but k, and with bad parameters."""
 
+import inspect
+
 import numpy as np
 import pytest
 from support import make_views, real_data, relative_error
 
 import mvsc_toolbox as mv
+from mvsc_toolbox.methods.subspace.rmsc.shared_walk import shared_walk
+from mvsc_toolbox.methods.subspace.ssc.sparse_representation import sparse_representation
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning", "error::sklearn.exceptions.ConvergenceWarning"
@@ -134,3 +138,19 @@ def test_single_precision_barely_moves_the_affinity(method, monkeypatch):
     single = mv.cluster(views, 3, method).affinity
     assert single.dtype == np.float64
     assert 0 < relative_error(single, double) < 1e-3
+
+
+def test_tracking_the_projection_gives_the_same_ssc(monkeypatch):
+    views, _ = signed_blobs(90)
+    plain = mv.cluster(views, 3, "ssc")
+    monkeypatch.setattr(inspect.getmodule(sparse_representation), "_TRACKED_FROM", 0)
+    tracked = mv.cluster(views, 3, "ssc")
+    assert tracked.n_iter == plain.n_iter
+    assert 0 < relative_error(tracked.affinity, plain.affinity) < 1e-8
+
+
+def test_the_randomised_passes_barely_move_rmsc(monkeypatch):
+    views, _ = make_views(300, noise=0.6)
+    fast = mv.cluster(views, 3, "rmsc")
+    monkeypatch.setattr(inspect.getmodule(shared_walk), "_WIDEST", 300)
+    assert 0 < relative_error(fast.affinity, mv.cluster(views, 3, "rmsc").affinity) < 1e-3

@@ -9,6 +9,8 @@ from ....ops.linalg.norms import max_row_sum
 from ....ops.proximal import project_simplex, svt_into
 from ....ops.schedule import Penalty
 
+_WIDEST = 5  # a subspace of over a fifth of the dimensions saves nothing
+
 
 def shared_walk(
     T: Array, E: Array, lam: float, tol: float, penalty: Penalty, passes: Passes, *, strict: bool
@@ -16,17 +18,18 @@ def shared_walk(
     """Minimise ‖P‖_* + lam·Σ_v ‖E_v‖_1 subject to T_v = P + E_v, P ≥ 0 and P1 = 1; return P.
 
     T and E are V x N x N; E is the start and is updated in place. The released code never tests
-    whether P has met its low-rank copy Q; `strict` does.
+    whether P has met its low-rank copy Q; `strict` does. It also lets the first passes, in which
+    Q has a low rank, find Q in a random subspace.
     """
     V, n = T.shape[:2]
     Y, (Q, Lambda) = np.zeros_like(T), np.zeros((2, n, n))  # multipliers are divided by mu
     pull = T.sum(axis=0) - E.sum(axis=0)  # Σ_v T_v − E_v − Y_v
-    clipped = np.empty((n, n))
+    clipped, rank = np.empty((n, n)), 0 if strict else n
     for _ in passes:
         mu, decay = penalty.value, penalty.value / penalty.upcoming
         P = project_simplex((pull + Q - Lambda) / (V + 1))
         Lambda += P
-        svt_into(Lambda, 1 / mu, Q)
+        rank = _shrink(Lambda, 1 / mu, Q, rank)
         Lambda -= Q
         Lambda *= decay
         pull, error = V * P, 0.0
@@ -42,6 +45,22 @@ def shared_walk(
         passes.record(error < tol and (gap < tol or not strict), RE=error, ME=gap)
         penalty.grow()
     return P
+
+
+def _shrink(A: Array, tau: float, out: Array, rank: int) -> int:
+    """Write the SVT of A into `out` and return its rank, given the last pass's.
+
+    While that is low, A's range is found by a randomised SVD with ample room, in N² time.
+    """
+    while _WIDEST * (width := 3 * rank + 32) < len(A):
+        basis = np.linalg.qr(A @ np.random.default_rng(0).standard_normal((len(A), width)))[0]
+        basis = np.linalg.qr(A @ (A.T @ basis))[0]
+        shrunk = np.empty((width, len(A)))
+        rank = int(np.count_nonzero(svt_into(basis.T @ A, tau, shrunk)))
+        if 3 * rank < 2 * width:
+            np.matmul(basis, shrunk, out=out)
+            return rank
+    return int(np.count_nonzero(svt_into(A, tau, out)))
 
 
 def starting_errors(E0: Array | None, shape: tuple[int, ...]) -> Array:

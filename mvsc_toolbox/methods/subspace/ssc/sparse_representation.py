@@ -9,7 +9,10 @@ from ....core.loop import Passes
 from ....core.scaling import row_norms
 from ....core.validation import check_number
 from ....ops.linalg.accuracy import rough_precision
+from ....ops.linalg.distances import compressed
 from ....ops.linalg.factor import factor_view
+
+_TRACKED_FROM = 600  # samples
 
 
 def project(X: Matrix, r: int) -> Matrix:
@@ -60,11 +63,8 @@ def sparse_representation(
     if outlier:
         lift, Lambda1 = weight * gain @ (Y @ Q).T, np.zeros_like(Y)
     else:
-        ridge = [gain * squares, Q.T]
-        if 2 * len(squares) > n:  # one square product is cheaper than two thin ones
-            ridge = [ridge[0] @ ridge[1]]
-        if exact and gap_limit >= 1e-4:
-            ridge = [factor.astype(rough_precision(n)) for factor in ridge]
+        real = rough_precision(n) if exact and gap_limit >= 1e-4 else np.float64
+        ridge = _Ridge(Q, squares, real, tracked=exact and not affine)
     lift_sums, ell = gain @ Q.sum(axis=0), np.zeros(n)
 
     C, Lambda2 = np.zeros((2, n + outlier * Y.shape[0], n))  # multipliers are divided by mu
@@ -77,9 +77,7 @@ def sparse_representation(
             offset = 1 - ell - top.sum(axis=0)
             top += lift @ (target - Y @ top)
         else:
-            shifted = top.astype(ridge[0].dtype)
-            shifted[diagonal] -= 1
-            top -= np.linalg.multi_dot([*ridge, shifted])
+            top -= ridge.correction(top, C)
             offset = -ell
         if affine:
             top += np.outer(lift_sums, offset)
@@ -110,6 +108,34 @@ def sparse_representation(
         gap = max(Z.max(), -Z.min())
         passes.record(converged and gap <= gap_limit, ME=gap)
     return C
+
+
+class _Ridge:
+    """The Z-step's correction Q·diag(s/(1 + s))·Qᵀ(S − I), where S is C less its multiplier.
+
+    If `tracked`, the multiplier is known to change only as the plain ADMM makes it. Qᵀ(S − I)
+    then follows from its last value and the sparse C, which saves one of two dense products.
+    """
+
+    def __init__(self, Q: Array, squares: Array, real: type[np.floating], *, tracked: bool) -> None:
+        shares, n = squares / (1 + squares), len(Q)
+        self.tracked = tracked and n >= _TRACKED_FROM and len(squares) < 0.8 * n
+        factors = [Q * shares, Q.T]
+        if 2 * len(squares) > n and not self.tracked:  # one square product beats two thin ones
+            factors = [factors[0] @ factors[1]]
+        self.factors = [factor.astype(real) for factor in factors]
+        self.Q, self.shares = Q.astype(real, order="C"), shares.astype(real)
+        self.carried = -self.Q
+
+    def correction(self, S: Array, C: Array) -> Array:
+        if not self.tracked:
+            shifted = S.astype(self.Q.dtype)
+            shifted[np.diag_indices_from(S)] -= 1
+            return np.linalg.multi_dot([*self.factors, shifted])
+        projected = compressed(C).T.astype(self.Q.dtype) @ self.Q
+        current = 2 * projected + self.carried
+        self.carried = current * self.shares - projected - self.Q
+        return self.factors[0] @ current.T
 
 
 def keep_largest(C: Array, rho: float) -> Array:
