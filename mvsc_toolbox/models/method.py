@@ -19,7 +19,7 @@ _OPTIONS = {
 }
 _CONTEXT = ("views", "n_clusters")  # what a function that builds an objective may ask for
 _OF_CLUSTER = ("method", "variant", "normalize", "precomputed", "random_state", "device", "dtype")
-_RESERVED = {*_OPTIONS, *_CONTEXT, *_OF_CLUSTER, "progress", "rng", "order"}
+_RESERVED = {*_OPTIONS, *_CONTEXT, *_OF_CLUSTER, "mask", "fill", "progress", "rng", "order"}
 
 
 def as_method(model: Any) -> Method:
