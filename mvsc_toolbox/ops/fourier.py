@@ -25,10 +25,10 @@ def multiplicities(n: int) -> Array:
 def to_fourier(A: Array, out: Array | None = None) -> Array:
     """Transform along the first axis, from n entries to 2·(n // 2 + 1)."""
     xp, n = namespace(A), len(A)
-    spectrum = xp.fft.rfft(A, axis=0)
+    spectrum = xp.fft.rfft(A, axis=0, norm="forward")  # the default would leave float32
     if out is None:
         out = xp.empty((2 * len(spectrum), *A.shape[1:]), A.dtype)
-    scale = _scales(n, A).reshape(-1, *(1,) * (A.ndim - 1))
+    scale = n * _scales(n, A).reshape(-1, *(1,) * (A.ndim - 1))
     xp.multiply(spectrum.real, scale, out=out[::2])
     xp.multiply(spectrum.imag, scale, out=out[1::2])
     return out
