@@ -82,6 +82,7 @@ def _beyond_free(name: str, n_samples: int, need: float, device: str) -> str:
 def _can_fit(method: Method, views: Views) -> bool:
     return (
         (method.precomputed or not views.precomputed)
+        and (method.incomplete or views.is_complete)
         and (method.accelerated or (views.device, views.dtype) == ("cpu", "float64"))
         and not _shortage(method, views)
     )

@@ -1,0 +1,1 @@
+"""Methods for views that lack some samples."""

@@ -1,0 +1,1 @@
+"""What several methods for incomplete views have in common."""
