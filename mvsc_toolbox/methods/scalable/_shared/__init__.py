@@ -1,0 +1,1 @@
+"""What several anchor methods have in common."""
