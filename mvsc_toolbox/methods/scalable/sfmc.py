@@ -13,14 +13,8 @@ from ...core.solution import Solution
 from ...core.views import Views
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.proximal import project_simplex
-from ._shared.anchor_graphs import centred_anchors, corrected_graphs, demo_graphs
-from ._shared.coclustering import (
-    SEARCH_PASSES,
-    Coclustering,
-    bipartite_components,
-    cocluster,
-    component_labels,
-)
+from ._shared.anchor_graphs import corrected_graphs, demo_graphs
+from ._shared.coclustering import SEARCH_PASSES, Coclustering, cocluster, component_labels
 
 
 @register("sfmc", "SFMC", sparse=True, data_copies=2)
@@ -44,8 +38,8 @@ def sfmc(
     Parameters
     ----------
     n_anchors : int, optional
-        m. By default 200 k-means centres or ten per cluster, but at most N/2. The original variant
-        takes N/2 of the samples.
+        m. By default 200 k-means centres or ten per cluster, but at most N/2. With sparse views,
+        those that few samples use are dropped. The original variant takes N/2 of the samples.
     n_neighbours : int, optional
         Anchors per sample. By default 15 but at most 1.5·m/c, or 10 in the original variant.
     anchors : list of m x d_v arrays, optional
@@ -58,16 +52,11 @@ def sfmc(
     if original:
         anchors, B = demo_graphs(views, alternate_scores, n_anchors, anchors, n_neighbours)
     else:
-        units, anchors = centred_anchors(views, n_clusters, n_anchors, anchors, 200, rng)
-        B = corrected_graphs(units, anchors, n_clusters, n_neighbours)
+        anchors, B = corrected_graphs(views, n_clusters, n_anchors, anchors, n_neighbours, 200, rng)
     found, alphas = fuse_graphs(B, n_clusters, passes, SEARCH_PASSES, original)
-    if original:
-        labels = bipartite_components(found.P)[0]
-    else:
-        labels = component_labels(found, views, n_clusters, rng)
     return Solution(
         embedding=found.U,
-        labels=labels,
+        labels=component_labels(found, views, n_clusters, rng, original),
         passes=passes,
         variables={"P": found.P, "B": B, "alpha": alphas[-1], "anchors": anchors},
         sample_axes={"P": (0,), "B": (0,)},

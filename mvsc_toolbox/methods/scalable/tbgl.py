@@ -19,14 +19,8 @@ from ...ops.graph.graphs import EPS
 from ...ops.graph.neighbours import matlab_squares
 from ...ops.proximal import project_simplex, soft
 from ...ops.schedule import Penalty
-from ._shared.anchor_graphs import centred_anchors, corrected_graphs, demo_graphs
-from ._shared.coclustering import (
-    SEARCH_PASSES,
-    bipartite_components,
-    cocluster,
-    component_labels,
-    leading_triplets,
-)
+from ._shared.anchor_graphs import corrected_graphs, demo_graphs
+from ._shared.coclustering import SEARCH_PASSES, cocluster, component_labels, leading_triplets
 
 MAX_PASSES = 52
 
@@ -69,7 +63,7 @@ def tbgl(
     alpha : float
         The weight of the error.
     beta : float, optional
-        The weight of the embedding term: 0.001. The original variant starts from 10.
+        The weight of the embedding term: 0.1. The original variant starts from 10.
     gamma : float, optional
         The weight of the term that evens out the anchors' degrees. By default 0.0002·m/N, which
         keeps its strength for any N, or 0.0001 in the original variant.
@@ -85,8 +79,7 @@ def tbgl(
             check_room(len(views), views.n_samples, views.n_samples // 2)
         anchors, B = demo_graphs(views, variance_scores, n_anchors, anchors, n_neighbours)
     else:
-        units, anchors = centred_anchors(views, n_clusters, n_anchors, anchors, 150, rng)
-        B = corrected_graphs(units, anchors, n_clusters, n_neighbours)
+        anchors, B = corrected_graphs(views, n_clusters, n_anchors, anchors, n_neighbours, 150, rng)
     n, m = B[0].shape
     passes = Passes("tbgl", max_iter, warn=not original)
     C, xi = learn_graphs(
@@ -96,20 +89,16 @@ def tbgl(
         omega=(1 if original else 0.01) if omega is None else omega,
         p=p,
         alpha=alpha,
-        beta=(10 if original else 1e-3) if beta is None else beta,
+        beta=(10 if original else 0.1) if beta is None else beta,
         gamma=(1e-4 if original else 2e-4 * m / n) if gamma is None else gamma,
         tol=0 if original else check_number(tol, "tol"),
         original=original,
     )
     common = np.tensordot(1 / xi / (1 / xi).sum(), C, 1)
     found = cocluster(common, n_clusters, SEARCH_PASSES, original=original)
-    if original:
-        labels = bipartite_components(found.P)[0]
-    else:
-        labels = component_labels(found, views, n_clusters, rng)
     return Solution(
         embedding=found.U,
-        labels=labels,
+        labels=component_labels(found, views, n_clusters, rng, original),
         passes=passes,
         variables={"C": list(C), "P": found.P, "B": B, "xi": xi, "anchors": anchors},
         sample_axes={"C": (0,), "P": (0,), "B": (0,)},

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import Array, Matrix, to_dense
+from ....core.arrays import Array, Matrix, is_sparse, to_dense
 from ....core.validation import check_integer, check_matrix
 from ....core.views import Views
 from ....ops.anchors.anchor_map import anchor_graph, draw_samples, nearest_anchors, place_anchors
@@ -50,14 +50,27 @@ def centred_anchors(
 
 
 def corrected_graphs(
-    units: list[Matrix], anchors: list[Matrix], c: int, n_neighbours: int | None
-) -> list[Matrix]:
-    """Return each view's graph for `centred_anchors`. A sample has no edge where it is blank."""
-    m = anchors[0].shape[0]
-    usual = min(15, 3 * m // (2 * c))
-    k = usual if n_neighbours is None else check_integer(n_neighbours, "n_neighbours")
-    nearest = (nearest_anchors([U], [H], np.ones(1), k + 1) for U, H in zip(units, anchors))
-    return [anchor_graph(*found, k, m) for found in nearest]
+    views: Views,
+    c: int,
+    n_anchors: int | None,
+    anchors: Any,
+    n_neighbours: int | None,
+    usual: int,
+    rng: np.random.Generator,
+) -> tuple[list[Matrix], list[Matrix]]:
+    """Return the `centred_anchors` and each view's graph. A blank sample has no edge in it."""
+    units, found = centred_anchors(views, c, n_anchors, anchors, usual, rng)
+    k = min(15, 3 * found[0].shape[0] // (2 * c))
+    k = k if n_neighbours is None else check_integer(n_neighbours, "n_neighbours")
+    graphs = [_corrected_graph(U, H, k) for U, H in zip(units, found)]
+    if anchors is None and any(map(is_sparse, units)):
+        # In text, many centres stay with a single document, and each would be cut off as a cluster.
+        degrees = np.sum([B.sum(axis=0) for B in graphs], axis=0)
+        used = np.flatnonzero(degrees >= degrees.mean() / 2)
+        if max(c, k) < len(used) < len(degrees):
+            found = [H[used] for H in found]
+            graphs = [_corrected_graph(U, H, k) for U, H in zip(units, found)]
+    return found, graphs
 
 
 def released_graphs(views: list[Matrix], anchors: list[Matrix], k: int) -> list[Matrix]:
@@ -91,6 +104,15 @@ def demo_graphs(
 def best_scored(scores: Iterator[Array], m: int) -> Array:
     """Return the positions of the best samples in the first `m` of a rule's scores, sorted."""
     return np.sort([next(scores).argmax() for _ in range(m)])
+
+
+def _corrected_graph(units: Matrix, anchors: Matrix, k: int) -> Matrix:
+    nearest, squared, present = nearest_anchors([units], [anchors], np.ones(1), k + 1)
+    # A sample is part of its nearest centre. With many features that link would outweigh all its
+    # others, so it counts only as much as the second nearest.
+    if squared.shape[1] > 3:
+        squared[:, 0] = squared[:, 1]
+    return anchor_graph(nearest, squared, present, k, anchors.shape[0])
 
 
 def _directions(views: Views) -> tuple[list[Directions], list[Matrix]]:

@@ -13,7 +13,7 @@ from ....ops.graph.neighbours import row_blocks
 from ....ops.graph.spectral import degree_scales
 from ....ops.kmeans import kmeans
 from ....ops.linalg.eigen import top_eigenpairs
-from .starts import cluster_means
+from .starts import cluster_means, kmeans_start
 
 SEARCH_PASSES = 50  # the most values of λ that SFMC and TBGL try
 
@@ -80,18 +80,23 @@ def bipartite_components(P: Matrix) -> tuple[Array, Array]:
     return parts[:n], parts[n:]
 
 
-def component_labels(found: Coclustering, views: Views, c: int, rng: np.random.Generator) -> Array:
-    """Return the components as exactly c clusters. Samples without an edge join the largest.
+def component_labels(
+    found: Coclustering, views: Views, c: int, rng: np.random.Generator, original: bool
+) -> Array:
+    """Return the samples' components. The corrected variant makes exactly c clusters of them.
 
-    Too many components are grouped by their mean features. Too few are split by k-means on U.
+    Samples without an edge join the largest. Too many components are grouped by their mean
+    features, and too few are split by k-means on U.
     """
     parts, linked = bipartite_components(found.P)[0], np.diff(found.P.indptr) > 0
+    if original:
+        return parts
     parts[~linked] = np.bincount(parts, linked).argmax()
     parts = np.unique(parts, return_inverse=True)[1]
     if (count := parts.max() + 1) < c:
         return kmeans(unit_rows(found.U), c, rng)
     if count > c:
-        return kmeans(np.hstack([cluster_means(X, parts, count) for X in views]), c, rng)[parts]
+        return kmeans_start([cluster_means(X, parts, count) for X in views], c, rng, 20)[parts]
     return parts
 
 
