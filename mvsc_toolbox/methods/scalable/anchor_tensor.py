@@ -21,6 +21,7 @@ from ...ops.anchors.rough_spectral import cluster_centres
 from ...ops.anchors.similarity import neighbour_counts, similarities_of, view_weights
 from ...ops.fourier import tubal_sum
 from ...ops.graph.distinct import thin_copies
+from ...ops.graph.graphs import components
 from ...ops.kmeans import kmeans
 from ...ops.linalg.eigen import top_eigenpairs
 from ...ops.ordering import neighbour_order
@@ -104,7 +105,7 @@ def anchor_tensor(
     P = Views(graphs, device=views.device, dtype=views.dtype)
     split = _low_rank_part(P, lam, tol, max_iter)
     Z, passes = split.variables["Z"], split.passes
-    coordinates = _regress(graphs, _left_vectors(Z, shares, n_clusters))
+    coordinates = _regress(graphs, _left_vectors(Z, shares, sum(graphs), n_clusters))
 
     fitted = AnchorMap(directions, anchors, mixes, count, coordinates, np.eye(n_clusters))
     embedding = fitted.embed(views)
@@ -134,9 +135,16 @@ def _low_rank_part(graphs: Views, lam: float, tol: float, max_iter: int) -> Solu
     )
 
 
-def _left_vectors(Z: Array, weights: Array, n_clusters: int) -> Array:
+def _left_vectors(Z: Array, weights: Array, links: Matrix, n_clusters: int) -> Array:
     """Return the samples' leading singular vectors in the degree-normalised mean of Z."""
     mean = np.maximum(np.tensordot(weights, Z.transpose(2, 0, 1), 1), 0)
+    # The shrinkage smears weight along the anchors. It must not join large parts that no sample
+    # `links`. Fragments may be joined, or each would take a vector.
+    count, parts = components(links.T @ links)
+    own = parts[links.argmax(axis=1)]
+    large = 4 * n_clusters * np.bincount(own, minlength=count) > len(own)
+    if 1 < large.sum() <= n_clusters:
+        mean[(parts[:, None] != own) & large[parts, None] & large[own]] = 0
     mean /= np.sqrt(np.maximum(mean.sum(axis=1, keepdims=True), 1e-12))
     squares, vectors = top_eigenpairs(mean @ mean.T, n_clusters)
     return mean.T @ (vectors / np.sqrt(squares.clip(1e-12)))
