@@ -7,6 +7,7 @@ from .core.solution import Solution as Solution
 from .core.version import __version__ as __version__
 from .core.views import Affinities as Affinities, Views as Views
 from .estimator import MultiViewClustering as MultiViewClustering
+from .experiments.masks import draw_mask as draw_mask
 from .experiments.reproduction import reproduce as reproduce
 from .experiments.runner import benchmark as benchmark
 from .io.catalogue import fetch_dataset as fetch_dataset, list_datasets as list_datasets
@@ -77,6 +78,19 @@ from .matlab.graph_methods import (
     PreProcess as PreProcess,
     UOMvSC as UOMvSC,
     lmv as lmv,
+)
+from .matlab.incomplete_data import DataPreparing as DataPreparing, findindex as findindex
+from .matlab.incomplete_methods import (
+    BSV as BSV,
+    DAIMC as DAIMC,
+    HCPIMSC as HCPIMSC,
+    IMSAGL as IMSAGL,
+    Concat as Concat,
+    missingalgo_qp_pg as missingalgo_qp_pg,
+    missingalgo_qp_via as missingalgo_qp_via,
+    newinit as newinit,
+    solveF as solveF,
+    solveU as solveU,
 )
 from .matlab.kernels import (
     kcenter as kcenter,
