@@ -228,8 +228,13 @@ def prepare(
     precomputed: bool = False,
     device: str = "cpu",
     dtype: Any = "float64",
+    some_views: bool = False,
 ) -> Problem:
-    """Validate, order and scale the views. The arguments are those of `cluster`."""
+    """Validate, order and scale the views. The arguments are those of `cluster`.
+
+    With `some_views` they are a part of a data set's views, so `fill` may stand in for a sample
+    that is in none of them.
+    """
     chosen = get_method(method)
     corrected = check_choice(variant, "variant", VARIANTS) == "corrected"
     precomputed = precomputed or are_affinities(views)
@@ -252,7 +257,8 @@ def prepare(
     views = solver_views(views, precomputed, device=device, dtype=dtype)
     mask = None if views.is_complete else views.mask
     if mask is not None:
-        check_clusterable(mask, names.views, names.samples)
+        if not (some_views and fill):
+            check_clusterable(mask, names.views, names.samples)
         _check_takes_absent(chosen, views, fill)
     if n_clusters is None:
         _require(chosen, "estimates_k", "n_clusters=None (pass the number of clusters)")

@@ -53,6 +53,16 @@ def add_parser(subparsers: Any) -> None:
     add("--shuffles", type=int, help="shuffled orders for an original variant (default: 3)")
     add("--out", help=f"folder for the fits, tables and figures (default: {_OUT})")
     add_worker_flags(parser)
+    add = parser.add_argument_group("absent samples and noise").add_argument
+    add("--missing", nargs="+", metavar="RATE", help="missing rates, such as 0.1 0.3 0.5")
+    add(
+        "--meaning",
+        help="what a rate is: absent-per-view (default), complete, paired, incomplete, single-view "
+        "or absent-per-sample",
+    )
+    add("--fill", choices=("mean", "zero"), help="for the methods that need complete views")
+    add("--noise", nargs="+", metavar="LEVEL", help="levels of noise, such as 0 0.5 1")
+    add("--noise-kind", metavar="KIND", help="gaussian (default), salt-and-pepper or outliers")
     add = parser.add_argument_group("tables and figures").add_argument
     add("--scores", nargs="+", metavar="NAME", help="of acc nmi ari f precision recall purity ri")
     add("--percent", action="store_true", default=None, help="per cent instead of fractions")
@@ -94,6 +104,8 @@ def run(args: argparse.Namespace) -> int:
         flags["datasets"] = args.datasets[1:] or None
     for key in ("methods", "scores", "figures", "figure_formats"):
         flags[key] = split_commas(flags[key])
+    for key in ("missing", "noise"):
+        flags[key] = flags[key] and [_level(key, text) for text in split_commas(flags[key]) or ()]
     if args.figures == []:
         flags["figures"] = True
     plan |= {key: value for key, value in flags.items() if value is not None}
@@ -115,6 +127,13 @@ def show(tables: object, failures: list[str], folder: Path) -> int:
     earlier = f"; earlier results are in {folder / EARLIER}" * (folder / EARLIER).is_dir()
     print(f"Wrote {folder}{earlier}", file=sys.stderr)
     return int(bool(failures))
+
+
+def _level(flag: str, text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise ValueError(f"--{flag} takes numbers such as 0.1 0.3, not {text!r}.") from None
 
 
 def _with_grids(methods: list[Any], grids: list[str]) -> list[dict[str, Any]]:

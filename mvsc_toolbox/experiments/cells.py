@@ -96,11 +96,12 @@ class Cell:
     params: dict[str, Any]
     seeds: range
     keep: tuple[str, ...] = ()
+    fill: str | None = None
 
     @cached_property
     def problem_key(self) -> str:
         """What is equal for the cells that share a `Problem`."""
-        setting = [self.draw, self.views, self.variant, self.normalize]
+        setting = [self.draw, self.views, self.variant, self.normalize, self.fill]
         return repr([self.digest, self.code.digest, setting])
 
     @cached_property
@@ -116,7 +117,8 @@ class Cell:
 
     def problem(self, data: Data) -> Problem:
         """Pick the views, draw the samples and prepare them."""
-        views, order = self.draw.make([data.views[v] for v in self.views], data.precomputed)
+        views = self.draw.damaged(data.views, data.precomputed)
+        views, order = self.draw.make([views[v] for v in self.views], data.precomputed)
         problem = prepare(
             views,
             data.n_clusters,
@@ -124,9 +126,14 @@ class Cell:
             variant=self.variant,
             normalize=self.normalize,
             precomputed=data.precomputed,
+            fill=self.fill,
+            some_views=len(views) < len(data.views),
         )
+        if order is None:
+            return problem
         # Only original variants are shuffled, and `prepare` does not reorder those.
-        return problem if order is None else replace(problem, order=order)
+        mask = None if problem.mask is None else problem.mask[order.argsort()]
+        return replace(problem, order=order, mask=mask)
 
     def drawn_params(self, data: Data) -> dict[str, Any]:
         """Return the parameters, with those that run over samples cut to the samples drawn."""

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.filling import FILLS
 from ..core.registry import Method, get_method
 from ..core.scaling import SCALINGS
 from ..core.validation import check_choice, check_integer
@@ -20,6 +21,7 @@ FIGURES = (*_FROM_SCORES, "sensitivity-3d", "convergence", "affinity", "embeddin
 _CHOICES = {
     "variant": VARIANTS,
     "normalize": SCALINGS,
+    "fill": FILLS,
     "order": ("shuffled", "stored"),
     "select": SELECTIONS,
 }
@@ -41,6 +43,12 @@ class Entry:
     datasets: tuple[str, ...] | None = None
     repeats: int | None = None
     figures: tuple[str, ...] = ()
+    fill: str | None = None
+
+    @property
+    def needs_fill(self) -> bool:
+        """Whether it cannot run on incomplete views as it is. Some of them may miss a sample."""
+        return self.fill is None and not (self.method.incomplete and self.views == "all")
 
     @property
     def axes(self) -> dict[str, list[Any]]:
@@ -88,8 +96,8 @@ def as_options(methods: Any) -> list[dict[str, Any]]:
     return [dict(item) for item in options]
 
 
-def make_entry(options: Mapping[str, Any]) -> Entry:
-    """Check one dict of `as_options`."""
+def make_entry(options: Mapping[str, Any], fill: str | None = None) -> Entry:
+    """Check one dict of `as_options`. It gets the `fill` if it needs one."""
     method = get_method(options["method"])
     grid, chosen = {}, {}
     for name, value in options.items():
@@ -102,6 +110,8 @@ def make_entry(options: Mapping[str, Any]) -> Entry:
             grid[name] = [value] if name in method.sample_params else _values(name, value)
     title = chosen.pop("title", None)
     entry = Entry(method, title or "", grid, **chosen)
+    if fill is not None and entry.needs_fill:
+        entry = replace(entry, fill=fill)
     return entry if title else replace(entry, title=_title(entry))
 
 
@@ -153,5 +163,6 @@ def _title(entry: Entry) -> str:
     details = [view_names(entry.views)] if isinstance(entry.views, tuple) else []
     if entry.variant == "original":
         details += ["original", "as stored"] if entry.order == "stored" else ["original"]
+    details += [f"{entry.fill}-filled"] * bool(entry.fill)
     title = entry.method.title + "-best" * (entry.views == "best")
     return f"{title} ({', '.join(details)})" if details else title

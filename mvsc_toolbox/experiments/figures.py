@@ -17,6 +17,7 @@ from ..plotting.embedding import draw_points
 from ..plotting.fit import draw_affinity
 from ..plotting.names import SCORE_NAMES
 from .cells import LEFT_OUT, Cell, Fit
+from .condition_tables import LEVEL_TITLES, Series
 from .details import DETAILS, Detail
 from .entries import as_list
 from .execution import Execution
@@ -73,6 +74,23 @@ class Artist:
         height = 0.85 + len(rows) * (0.14 + 0.04 * len(scores))
         with self._figure(rows[0].dataset, name, size=(3.4, height)) as ax:
             plotting.plot_comparison(by_title, metrics=scores, ax=ax)
+
+    def draw_rates(self, series: Series, scores: Sequence[str]) -> None:
+        """Draw each score of one data set against the missing rate, or the level of noise."""
+        conditions = [row.source.condition for row, *_ in series if row.source.condition]
+        lines = {
+            marked_title_of(own): [row.chosen.scores for row in own]
+            for own in zip(*series)
+            if not all(row.chosen.error for row in own)
+        }
+        name, levels = conditions[0].name, [condition.level for condition in conditions]
+        shares = [row.shares for row, *_ in series] if name == "missing" else None
+        kind = conditions[0].kind.replace("-", " ").replace("gauss", "Gauss")
+        label = f"{LEVEL_TITLES[name]} ({kind})"
+        for score in scores if lines else ():
+            size = max(3.4, 0.9 + 0.32 * len(levels)), 2.6 + 0.06 * len(lines) + 0.25 * bool(shares)
+            with self._figure(series[0][0].source.set_name, name, score, size=size) as ax:
+                plotting.plot_rates(levels, lines, label, shares=shares, metric=score, ax=ax)
 
     def draw_ranks(self, ranking: Ranking, rows: Sequence[Row]) -> None:
         """Draw the critical-difference diagram."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..core.absence import absent_rows, padded, present_part
 from ..core.arrays import Array, Matrix
 from ..core.scaling import unit_rows
 from ..ops.graph.graphs import graph_from_rows
@@ -14,12 +15,16 @@ def reference_graph(views: list[Matrix], precomputed: bool) -> Matrix:
     """Sum the views' cosine neighbour graphs, or the given affinities, each with total weight 1."""
     from scipy.sparse import csr_array
 
-    if precomputed:
-        graphs = [abs(csr_array(S)) for S in views]
-    else:
-        count = min(NEIGHBOURS, views[0].shape[0] - 1)
-        nearest = [nearest_neighbours(unit_rows(X), count)[0] for X in views]
-        graphs = [graph_from_rows(indices, np.ones(indices.shape)) for indices in nearest]
+    graphs = []
+    for X in views:
+        present = ~absent_rows(X)
+        part = present_part(X, present, precomputed)
+        if precomputed:
+            graph = abs(csr_array(part))
+        else:
+            indices = nearest_neighbours(unit_rows(part), NEIGHBOURS)[0]
+            graph = graph_from_rows(indices, np.ones(indices.shape))
+        graphs.append(padded(graph, present, precomputed=True))
     total: Matrix = sum(graph / (graph.sum() or 1) for graph in graphs)
     return ((total + total.T) / (2 * len(graphs))).tocoo()
 

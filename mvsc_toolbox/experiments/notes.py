@@ -29,9 +29,17 @@ def runs_of(rows: Sequence[Row]) -> str:
 def varied_note(rows: Sequence[Row]) -> list[str]:
     """Say what varied between the runs."""
     repeats = rows[0].repeats
-    return [repeats.describe([row.entry for row in rows])] * (
-        runs_of(rows) != "1 run" or repeats.subsample is not None
+    conditions = dict.fromkeys(row.source.condition.name for row in rows if row.source.condition)
+    return [repeats.describe([row.entry for row in rows], conditions)] * (
+        runs_of(rows) != "1 run" or repeats.subsample is not None or bool(conditions)
     )
+
+
+def shares_note(row: Row) -> list[str]:
+    """Say how incomplete the views of a row were."""
+    absent, complete = row.shares
+    text = f"Absent per view: {absent:.1%} of the samples. Complete: {complete:.1%}."
+    return [text] * (complete < 1)
 
 
 def tuned_note(rows: Sequence[Row]) -> list[str]:

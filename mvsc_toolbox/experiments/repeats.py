@@ -4,7 +4,7 @@ A `Draw` makes the data of a run. `Repeats` lists the draws and seeds of a compa
 same for every method, and says in words what varied.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +13,10 @@ import numpy as np
 from ..core.arrays import Array, Matrix
 from ..core.validation import check_integer, check_number
 from ..ops.ordering import take_samples
+from .conditions import Condition
 from .entries import Entry
 
-# Each use of a seed has its own stream; the solver has 0 and k-means 1.
+# Each use of a seed has its own stream; the solver has 0, k-means 1 and noise 4.
 _SHUFFLE, _SUBSAMPLE = 2, 3
 
 
@@ -30,11 +31,18 @@ class Draw:
         Whether the samples come in a random order.
     subsample : float or None
         The share of the samples to keep, drawn without replacement.
+    condition : Condition or None
+        The samples to take from the views, or the noise to add to them.
     """
 
     seed: int = 0
     shuffle: bool = False
     subsample: float | None = None
+    condition: Condition | None = None
+
+    def damaged(self, views: list[Matrix], precomputed: bool) -> list[Matrix]:
+        """Return all of a data set's views under the `condition`."""
+        return self.condition.apply(views, precomputed, self.seed) if self.condition else views
 
     def kept(self, n_samples: int) -> Array | None:
         """Return the positions of the samples to keep, ascending; None for all."""
@@ -86,21 +94,26 @@ class Repeats:
                 f"{name}. Keep at least one for each of its {n_clusters} classes, and not all."
             )
 
-    def draws(self, entry: Entry) -> list[tuple[Draw, range]]:
+    def draws(self, entry: Entry, condition: Condition | None = None) -> list[tuple[Draw, range]]:
         """Return each draw of the data, with the seeds to run on it."""
         seeds = range(self.seed, self.seed + (entry.repeats or self.count))
-        if self.subsample is not None:
-            return [(Draw(s, entry.shuffled, self.subsample), range(s, s + 1)) for s in seeds]
+        if self.subsample is not None or condition:
+            return [
+                (Draw(s, entry.shuffled, self.subsample, condition), range(s, s + 1)) for s in seeds
+            ]
         if entry.shuffled:
             return [(Draw(s, True), seeds) for s in range(self.seed, self.seed + self.shuffles)]
         return [(Draw(), seeds)]
 
-    def describe(self, entries: Sequence[Entry]) -> str:
-        """Say what varied between the runs of these entries."""
+    def describe(self, entries: Sequence[Entry], conditions: Collection[str] = ()) -> str:
+        """Say what varied between the runs of these entries, under conditions of these names."""
+        own = [" or ".join({"missing": "mask"}.get(x, x) for x in conditions)] * bool(conditions)
         if self.subsample is not None:
+            own.append(f"{self.subsample * 100:g}% of the samples")
+        if own:
             return (
-                f"Each run had its own seed and its own random {self.subsample * 100:g}% of the "
-                "samples, the same for every method."
+                f"Each run had its own seed and its own random {' and '.join(own)}, the same for "
+                "every method."
             )
         others = {
             "the solver's seed": [entry for entry in entries if entry.method.is_random],

@@ -1,5 +1,6 @@
 """The outcome of a benchmark."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ..core.validation import check_choice
 from . import tables
 from .combined_tables import combined_tables, time_table
+from .condition_tables import condition_table, series_of
+from .conditions import CONDITIONS
 from .entries import figure_kinds
 from .execution import Execution
 from .figures import Artist
@@ -21,10 +24,12 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _STEMS = {"scores": "tables", "combined": "combined", "times": "times", "statistics": "statistics"}
-FILES = (
-    *(f"{stem}.{suffix}" for stem in _STEMS.values() for suffix in ("md", "tex")),
-    *("scores.csv", "grid.csv"),
-)
+
+
+def files_of(conditions: Iterable[str] = ()) -> list[str]:
+    """Name the tables that a benchmark writes under these conditions."""
+    stems = [*_STEMS.values(), *conditions]
+    return [*(f"{x}.{suffix}" for x in stems for suffix in ("md", "tex")), "scores.csv", "grid.csv"]
 
 
 @dataclass(repr=False)
@@ -34,7 +39,8 @@ class Report:
     Attributes
     ----------
     rows : list of Row
-        One for each data set and entry. ``report[dataset, title]`` finds one.
+        One for each data set and entry. ``report[dataset, title]`` finds one. A data set counts
+        once for each missing rate and level of noise, under a name such as "msrc, missing 0.3".
     audit : list of (Row, Row, Row)
         For the order audit: a row, and its original variant as stored and shuffled.
     """
@@ -100,14 +106,17 @@ class Report:
 
         Parameters
         ----------
-        kind : {"scores", "combined", "times", "statistics"}
+        kind : {"scores", "combined", "times", "statistics", "missing", "noise"}
             "scores" has a table for each data set, then the order audit of each. "combined" and
             "times" have all methods by all data sets. "statistics" has the tests that are possible.
+            "missing" and "noise" have each data set's methods by rates or levels.
         **style
             `scores`, `percent`, `decimals`, `deviation` or `layout`, as in `benchmark`.
         """
         chosen = replace(self.style, **style)
-        if check_choice(kind, "kind of table", _STEMS) == "combined":
+        if check_choice(kind, "kind of table", [*_STEMS, *CONDITIONS]) in CONDITIONS:
+            return [condition_table(series, chosen) for series in series_of(self.rows, kind)]
+        if kind == "combined":
             return combined_tables(self.rows, chosen)
         if kind == "times":
             return [time_table(self.rows, chosen)]
@@ -129,8 +138,9 @@ class Report:
 
     def records(self, every_point: bool = False) -> list[dict[str, Any]]:
         """Return a dict for each row, or for each point of each grid. Scores are fractions."""
+        damaged = any(row.source.condition or not row.source.mask.all() for row in self.rows)
         return [
-            _record(row, point)
+            _record(row, point) | (_damage(row) if damaged else {})
             for row in self.every_row()
             for point in (row.points if every_point else [row.chosen])
         ]
@@ -157,7 +167,7 @@ class Report:
         """Write every table, and the figures, as `benchmark` does. The arguments are its own."""
         kinds = figure_kinds(figures)
         texts = {"scores.csv": self.to_csv(), "grid.csv": self.to_csv(every_point=True)}
-        for kind, stem in _STEMS.items():
+        for kind, stem in [*_STEMS.items(), *zip(CONDITIONS, CONDITIONS)]:
             if group := self.tables(kind, **style):
                 texts[f"{stem}.md"] = tables.to_markdown(group)
                 texts[f"{stem}.tex"] = tables.to_latex(group)
@@ -166,6 +176,8 @@ class Report:
             write_texts(draft, texts)
             artist = Artist(draft / "figures", figure_formats, self.execution)
             artist.draw_rows(self.rows, kinds, chosen.few_scores)
+            for series in (x for name in CONDITIONS for x in series_of(self._whole_rows(), name)):
+                artist.draw_rates(series, chosen.few_scores)
             for score in chosen.few_scores if can_rank(self._whole_rows()) else ():
                 artist.draw_ranks(self.ranking(score), self.rows)
 
@@ -173,13 +185,15 @@ class Report:
         return [row for row in self.rows if row.is_whole]
 
     def __repr__(self) -> str:
-        kinds = _STEMS if len(self.datasets) > 1 else ("scores", "statistics")
+        kinds = list(_STEMS) if len(self.datasets) > 1 else ["scores", "statistics"]
+        if any(row.source.condition for row in self.rows):
+            kinds = [*CONDITIONS, *["scores"] * bool(self.audit), "statistics"]
         return "\n\n".join(table.to_text() for kind in kinds for table in self.tables(kind))
 
 
 def _record(row: Row, point: Point) -> dict[str, Any]:
     record: dict[str, Any] = {
-        "dataset": row.dataset,
+        "dataset": row.source.set_name,
         "title": row.title,
         "method": row.entry.method.name,
         "variant": row.entry.variant,
@@ -194,3 +208,11 @@ def _record(row: Row, point: Point) -> dict[str, Any]:
         record[f"{score}_std"] = None if point.error else point.std(score)
     seconds = None if point.error else point.seconds
     return record | {"seconds": seconds, "subsample": row.repeats.subsample, "error": point.error}
+
+
+def _damage(row: Row) -> dict[str, Any]:
+    record: dict[str, Any] = dict.fromkeys(("missing", "meaning", "noise", "noise_kind"))
+    if condition := row.source.condition:
+        kind = "meaning" if condition.name == "missing" else "noise_kind"
+        record |= {condition.name: condition.level, kind: condition.kind}
+    return record | dict(zip(("absent_per_view", "complete"), row.shares))

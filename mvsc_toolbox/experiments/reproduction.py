@@ -17,14 +17,14 @@ from .findings import ORDER_NAMES, published_scores, score_tables, summary_table
 from .outputs import check_outputs, replacing_outputs, write_texts
 from .papers import GRIDS, PAPERS
 from .repeats import Repeats
-from .report import FILES, Report
+from .report import Report, files_of
 from .rows import Planner
 from .sources import labelled_all
 from .study import ORDERS, Study
 from .tables import Table, TableStyle
 
 _QUICK_REPEATS = 3
-_FILES = (*FILES, "summary.md", "summary.tex", "published.csv")
+_FILES = (*files_of(), "summary.md", "summary.tex", "published.csv")
 
 
 @dataclass(repr=False)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Array
-from ..core.registry import Method
+from ..core.registry import Method, get_method, list_methods
 from ..core.result import Result
 from ..metrics import evaluate
 from ..plotting.names import SCORE_NAMES, symbol
@@ -80,7 +80,8 @@ class Point:
 
     def modularity(self) -> float:
         """Return the mean of the label-free criterion over the runs."""
-        return float(np.mean([modularity(self.source.graph, labels) for labels in self.labels]))
+        graphs = [self.source.graph(cell.draw) for cell in self.cells for _ in cell.seeds]
+        return float(np.mean(list(map(modularity, graphs, self.labels))))
 
     def result(self, **params: Any) -> Result:
         """Solve the first run again, with any further parameters, and keep its matrices."""
@@ -130,6 +131,12 @@ class Row:
         if self.chosen_by == BY_TRUE_LABELS:
             return max(working, key=lambda point: point.mean("acc"))
         return max(working, key=Point.modularity)
+
+    @cached_property
+    def shares(self) -> tuple[float, float]:
+        """The share of the samples absent per view and the share complete, over the runs."""
+        absent, complete = np.mean([self.source.shares(c.draw) for c in self.points[0].cells], 0)
+        return float(absent), float(complete)
 
     @property
     def marked_title(self) -> str:
@@ -182,13 +189,14 @@ class Planner:
                 "views. Count them from 0."
             )
         self.repeats.check_size(source.name, data.n_samples, data.n_clusters)
+        _check_takes_absent(entry, source)
         if id(method) not in self._codes:
             self._codes[id(method)] = method, method_code(method, self._build)
-        code, draws = self._codes[id(method)][1], self.repeats.draws(entry)
+        code, draws = self._codes[id(method)][1], self.repeats.draws(entry, source.condition)
 
         def point(params: dict[str, Any], views: tuple[int, ...]) -> Point:
             shared = data.digest, method, code, views, entry.variant, entry.normalize
-            cells = [Cell(*shared, draw, params, seeds) for draw, seeds in draws]
+            cells = [Cell(*shared, draw, params, seeds, fill=entry.fill) for draw, seeds in draws]
             return Point(params, views, source, cells)
 
         def row(title: str, subsets: list[tuple[int, ...]]) -> Row:
@@ -198,3 +206,14 @@ class Planner:
         singles = every if entry.views == "each" else ()
         rows = [row(f"{entry.title}, {view_names((v,))}", [(v,)]) for v in singles]
         return [*rows, row(entry.title, [(v,) for v in every] if entry.views == "best" else [used])]
+
+
+def _check_takes_absent(entry: Entry, source: Labelled) -> None:
+    condition = source.condition
+    if entry.needs_fill and (not source.mask.all() or (condition and condition.name == "missing")):
+        able = [name for name in list_methods() if get_method(name).incomplete]
+        raise ValueError(
+            f"{entry.title} needs complete views, and "
+            f"{source.set_title} will lack samples. To run it as a baseline, pass fill='mean' "
+            f"(--fill mean). The methods for incomplete views: {', '.join(able)}."
+        )

@@ -5,13 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from ..core.filling import FILLS
 from ..core.validation import check_choice
+from .conditions import list_conditions
 from .entries import SELECTIONS, as_options, figure_kinds, make_entry
 from .execution import Execution
 from .figures import check_formats, keep_details
 from .outputs import check_outputs
 from .repeats import Repeats
-from .report import FILES, Report
+from .report import Report, files_of
 from .rows import Planner
 from .sources import check_distinct, labelled_all
 from .tables import TableStyle
@@ -23,6 +25,11 @@ def benchmark(
     *,
     repeats: int = 10,
     subsample: float | None = None,
+    missing: float | Sequence[float] | None = None,
+    meaning: str = "absent-per-view",
+    noise: float | Sequence[float] | None = None,
+    noise_kind: str = "gaussian",
+    fill: str | None = None,
     random_state: int = 0,
     select: str = "label-free",
     order_audit: bool = False,
@@ -52,7 +59,7 @@ def benchmark(
         the method's parameters, a dict may hold:
 
         - ``title``, its name in tables;
-        - ``variant`` and ``normalize``, as in `cluster`;
+        - ``variant``, ``normalize`` and ``fill``, as in `cluster`;
         - ``order``: "stored" gives an original variant the file's order instead of shuffled ones;
         - ``views``: positions from 0, "best" for the best single view by the true labels, or
           "each" for a row per view and one for all;
@@ -63,6 +70,13 @@ def benchmark(
     subsample : float, optional
         A share such as 0.8. Each repeat then solves a new random part of the samples, the same
         for every method, and `Report.compare` can test a lead.
+    missing, noise : list of float, optional
+        Missing rates, and levels of noise. Each is an experiment of its own, in which every repeat
+        draws a new mask or new noise, the same for every method.
+    meaning, noise_kind : str
+        What the rates and levels are, as in `draw_mask` and `add_noise`.
+    fill : {"mean", "zero"}, optional
+        As in `cluster`, for the methods that need complete views.
     random_state : int
         The first seed.
     select : {"label-free", "best"}
@@ -102,7 +116,9 @@ def benchmark(
     Report
         A fit that fails does not raise: see `Report.failures`.
     """
-    entries = [make_entry(options) for options in as_options(methods)]
+    fill = None if fill is None else check_choice(fill, "fill", FILLS)
+    entries = [make_entry(options, fill) for options in as_options(methods)]
+    conditions = list_conditions(missing, meaning, noise, noise_kind)
     planner = Planner(
         check_choice(select, "select", SELECTIONS),
         Repeats.checked(repeats, random_state, shuffles, subsample),
@@ -114,15 +130,18 @@ def benchmark(
     folder = None if out is None else Path(out).expanduser()
     execution = Execution(folder, n_jobs, scheduler, progress)
     if folder is not None:
-        check_outputs(folder, FILES)
+        check_outputs(folder, files_of({condition.name for condition in conditions}))
     sources = labelled_all(datasets, folder)
     names = [source.name for source in sources]
     for name in (name for entry in entries for name in entry.datasets or ()):
         check_choice(name, "data set", names)
 
     report = Report([], [], style, execution)
+    sources = [
+        each for source in sources for each in source.under(conditions, planner.repeats.seed)
+    ]
     for source in sources:
-        for entry in (entry for entry in entries if source.name in (entry.datasets or names)):
+        for entry in (entry for entry in entries if source.set_name in (entry.datasets or names)):
             rows = planner.rows(entry, source)
             report.rows += rows
             if order_audit:

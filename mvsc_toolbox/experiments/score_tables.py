@@ -25,7 +25,8 @@ def score_table(
         f"{data.n_clusters} classes): {style.summary(notes.runs_of(rows))}"
     )
     header = ["Method", *map(SCORE_NAMES.__getitem__, style.all_scores), "Time (s)", "Parameters"]
-    return Table(caption, header, body, [*score_notes(rows), *notes.values_note(rows), *more_notes])
+    below = [*notes.shares_note(rows[0]), *score_notes(rows), *notes.values_note(rows), *more_notes]
+    return Table(caption, header, body, below)
 
 
 def audit_table(audit: Sequence[tuple[Row, Row, Row]], style: TableStyle) -> Table:

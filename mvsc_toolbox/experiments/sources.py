@@ -1,8 +1,9 @@
 """The data sets of a comparison, with their true labels set apart."""
 
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,33 +11,92 @@ from typing import Any
 
 import numpy as np
 
+from ..core.absence import check_clusterable, linked_views, mask_of, with_absent
 from ..core.arrays import Array, Matrix
 from ..core.validation import check_labels, check_views
 from ..io.catalogue import dataset_title, open_dataset
 from ..io.dataset import Dataset
 from .cells import Data
+from .conditions import Condition
 from .entries import as_list
 from .label_free import reference_graph
+from .repeats import Draw
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Labelled:
-    """A data set with its name, its true labels from 0, and what each label stands for."""
+    """A data set with its name, its true labels from 0, and what each label stands for.
 
-    name: str
+    With a `condition`, each run gets its own mask or noise on top of the `data`.
+    """
+
+    set_name: str
     data: Data
     truth: Array
     classes: Array
+    condition: Condition | None = None
+    remarks: tuple[str, ...] = ()
+    _graphs: dict[int, Matrix] = field(default_factory=dict, init=False)
+
+    @property
+    def name(self) -> str:
+        """The name in a report, such as "msrc" or "msrc, missing 0.3"."""
+        return self.set_name + f", {self.condition}" * bool(self.condition)
+
+    @property
+    def set_title(self) -> str:
+        """The data set's name in tables and figures."""
+        return dataset_title(self.set_name)
 
     @property
     def title(self) -> str:
-        """The name in tables and figures."""
-        return dataset_title(self.name)
+        """The same with the condition."""
+        return self.set_title + f", {self.condition}" * bool(self.condition)
 
     @cached_property
-    def graph(self) -> Matrix:
-        """What the label-free criterion measures partitions on."""
-        return reference_graph(self.data.views, self.data.precomputed)
+    def mask(self) -> Array:
+        """The data set's own mask."""
+        return mask_of(self.data.views)
+
+    def graph(self, draw: Draw) -> Matrix:
+        """Return what the label-free criterion measures on: the views as the run had them."""
+        seed = draw.seed if self.condition else 0
+        if seed not in self._graphs:
+            views = draw.damaged(self.data.views, self.data.precomputed)
+            self._graphs[seed] = reference_graph(views, self.data.precomputed)
+        return self._graphs[seed]
+
+    def shares(self, draw: Draw) -> tuple[float, float]:
+        """Return the share of the samples that a run lacks per view, and the share complete."""
+        mask, kept = self._mask_under(self.condition, draw.seed), draw.kept(self.data.n_samples)
+        mask = mask if kept is None else mask[kept]
+        return 1 - mask.mean(), mask.all(axis=1).mean()
+
+    def under(self, conditions: Sequence[Condition], seed: int) -> list["Labelled"]:
+        """Return the data set under each condition, or as it is if there are none.
+
+        A rate that leaves the views without a common sample is left out, with a warning.
+        """
+        kept, remarks = [], []
+        for condition in conditions:
+            condition.check(self.title, self.data.views, self.data.precomputed)
+            if linked_views(self._mask_under(condition, seed)).all():
+                kept.append(condition)
+            else:
+                remarks.append(
+                    f"The rate {condition.level:g} is left out for {self.title}: its views would "
+                    "share no sample, so no method could match their clusters."
+                )
+        if remarks and not kept:
+            raise ValueError(f"{remarks[0]} Pass another rate.")
+        for remark in remarks:
+            warnings.warn(remark, stacklevel=4)
+        return [replace(self, condition=x, remarks=tuple(remarks)) for x in kept] or [self]
+
+    def _mask_under(self, condition: Condition | None, seed: int) -> Array:
+        if condition is None or condition.name != "missing":
+            return self.mask
+        return condition.mask(self.data.n_samples, len(self.data.views), seed)
 
 
 def labelled_all(datasets: Any, out: Path | None = None) -> list[Labelled]:
@@ -76,7 +136,8 @@ def _labelled(item: Any, name: str | None) -> Labelled:
             f"{dataset.name} has no true labels, so it cannot be scored. Add them, or cluster it "
             "with `mvsc run`."
         )
-    views = check_views(dataset.views)
+    views = with_absent(check_views(dataset.views, finite=False), None, dataset.precomputed)
+    check_clusterable(mask_of(views), dataset.view_names, dataset.sample_ids)
     truth = check_labels(dataset.labels, f"The labels of {dataset.name}", views[0].shape[0])
     classes, truth = np.unique(truth, return_inverse=True)
     if dataset.classes is not None and len(dataset.classes) == len(classes):

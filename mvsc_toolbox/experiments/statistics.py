@@ -7,6 +7,7 @@ even of one sample, would come out as significant.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from statistics import fmean
 
 import numpy as np
 
@@ -60,20 +61,24 @@ class Ranking:
 
 def can_rank(rows: Sequence[Row]) -> bool:
     """Tell whether at least two methods have scores on each of enough data sets."""
-    return len({row.dataset for row in rows}) >= LEAST_DATASETS and len(_complete(rows)) >= 2
+    return len(_set_names(rows)) >= LEAST_DATASETS and len(_complete(rows)) >= 2
 
 
 def rank_rows(rows: Sequence[Row], score: str) -> Ranking:
-    """Rank the methods by their mean score. Each data set counts once, however many runs it had."""
+    """Rank the methods by their mean score. A data set counts once, over all runs and levels."""
     if not can_rank(rows):
         raise ValueError(
             f"Ranks need two methods with scores on each of {LEAST_DATASETS} or more data sets. "
             "For one data set, pass subsample=0.8 to benchmark and use Report.compare."
         )
     complete = _complete(rows)
-    means = {title: [row.chosen.mean(score) for row in own] for title, own in complete.items()}
+    names = _set_names(rows)
+    means = {
+        title: [fmean(r.chosen.mean(score) for r in own if r.source.set_name == x) for x in names]
+        for title, own in complete.items()
+    }
     left_out = list(dict.fromkeys(row.title for row in rows if row.title not in complete))
-    return rank_scores(means, score, list(dict.fromkeys(row.dataset for row in rows)), left_out)
+    return rank_scores(means, score, names, left_out)
 
 
 def rank_scores(
@@ -207,6 +212,10 @@ def _complete(rows: Sequence[Row]) -> dict[str, list[Row]]:
             by_title.setdefault(row.title, []).append(row)
     count = len({row.dataset for row in rows})
     return {title: own for title, own in by_title.items() if len(own) == count}
+
+
+def _set_names(rows: Sequence[Row]) -> list[str]:
+    return list(dict.fromkeys(row.source.set_name for row in rows))
 
 
 def _p(value: float) -> str:

@@ -1,11 +1,13 @@
 """The papers' figures. Each function draws on a given Axes, or on a new one, and returns it."""
 
+from .absence import plot_mask
 from .embedding import plot_embedding
 from .fit import plot_affinity, plot_convergence
 from .ranks import plot_critical_difference
 from .scores import (
     plot_ablation,
     plot_comparison,
+    plot_rates,
     plot_sensitivity,
     plot_sensitivity_2d,
     plot_views,
@@ -20,6 +22,8 @@ __all__ = [
     "plot_convergence",
     "plot_critical_difference",
     "plot_embedding",
+    "plot_mask",
+    "plot_rates",
     "plot_sensitivity",
     "plot_sensitivity_2d",
     "plot_views",

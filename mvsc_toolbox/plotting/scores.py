@@ -91,6 +91,57 @@ def plot_sensitivity(
     return ax
 
 
+def plot_rates(
+    rates: Sequence[float],
+    scores: Mapping[str, Sequence[Scores]],
+    label: str = "Missing rate",
+    *,
+    shares: Sequence[tuple[float, float]] | None = None,
+    metric: str = "acc",
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw each method's score against the missing rate, or against the level of noise.
+
+    Parameters
+    ----------
+    rates : list of float
+    scores : dict of list of dict
+        By the method's name, its scores at each rate; see `plot_sensitivity`.
+    label : str
+        What the rates are.
+    shares : list of (float, float), optional
+        At each rate, the share absent per view and the share complete. They go below the rates.
+    metric : str
+        The score to draw.
+    ax : Axes, optional
+    """
+    ax, lines = axes_or_new(ax), []
+    for own in scores.values():
+        _check_count(own, rates, "A method's list of scores")
+    means, stds = np.stack([_mean_and_std(own, metric) for own in scores.values()], axis=1)
+    for i, (mean, std, colour, marker) in enumerate(
+        zip(means, stds, cycle(COLOURS), cycle(MARKERS))
+    ):
+        dashes = ("-", "--", ":")[i // len(COLOURS) % 3]
+        style: Any = {"color": colour, "marker": marker, "markersize": 3.5, "elinewidth": 0.6}
+        lines.append(ax.errorbar(rates, mean, std, linestyle=dashes, **style)[0])
+    ticks = [f"{rate:g}" for rate in rates]
+    if shares is not None:
+        _check_count(shares, rates, "shares")
+        ticks = [
+            f"{x}\n{absent:.0%}\n{complete:.0%}" for x, (absent, complete) in zip(ticks, shares)
+        ]
+        place: Any = {"xycoords": "axes fraction", "textcoords": "offset points", "size": 8}
+        ax.annotate(
+            "rate\nabsent per view\ncomplete", (0, 0), (-4, -7), ha="right", va="top", **place
+        )
+    ax.set_xticks(rates, ticks)
+    ax.set(xlabel=plain(label), ylabel=score_name(metric), ylim=_limits(means, stds))
+    legend_above(ax, lines, [plain(name) for name in scores])
+    open_frame(ax)
+    return ax
+
+
 def plot_sensitivity_2d(
     x_values: Sequence[Any],
     y_values: Sequence[Any],
