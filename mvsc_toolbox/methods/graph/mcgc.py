@@ -16,6 +16,7 @@ from ...ops.graph.edges import Edges
 from ...ops.graph.graphs import graph_from_rows, pkn_weights, symmetrized
 from ...ops.graph.neighbours import ranked_neighbours, row_blocks
 from ...ops.graph.rank_search import RankSearch
+from ...ops.graph.spectral import normalized_affinity
 from ...ops.graph.view_graphs import (
     cluster_eigenvectors,
     directed_graphs,
@@ -63,7 +64,7 @@ def mcgc(
     else:
         W = views.cached(_view_graphs, c, count, islocal, original)
 
-    U = [cluster_eigenvectors(W_v, c, original) for W_v in W]
+    U = [_first_embedding(W_v, c, original) for W_v in W]
     stacked = np.sqrt(beta) * np.hstack(U)
     # The sum of the U_vU_vᵀ has negative entries, so the corrected start projects it first.
     S = stacked @ stacked.T if original else symmetrized(_project_all(stacked[:, :0], 0, stacked))
@@ -109,6 +110,18 @@ def _learn_graph(
         return _split(search, _VIEW_STEPS, _project_all, np.empty((start.shape[0], 0)))[0]
     edges, steps = Edges([allowed]), _VIEW_STEPS if search.reachable else 1
     return _split(search, steps, _project_local, edges, edges.vector(allowed) > 0)[0]
+
+
+def _first_embedding(W: Matrix, c: int, original: bool) -> Array:
+    """Return W's leading eigenvectors, or if they miss many samples, its normalised form's.
+
+    A long, thin component can hold several of W's own, each on a short stretch.
+    """
+    U = cluster_eigenvectors(W, c, original)
+    missed = ~U.any(axis=1)
+    if original or 2 * c * missed.sum() < len(U):
+        return U
+    return cluster_eigenvectors(normalized_affinity(W), c, original)
 
 
 def _embeddings(W: list[Matrix], pull: Matrix, U: list[Array], tolerance: float) -> list[Array]:
