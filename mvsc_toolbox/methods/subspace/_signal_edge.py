@@ -6,6 +6,7 @@ from ...ops.linalg.factor import Factor
 
 _DIRECTIONS_PER_CLUSTER = 3
 _CLEAR_GAP = 2.0
+_FADED = 0.05
 
 
 def signal_edge(factor: Factor, n_clusters: int, fewest: int | None = None) -> float:
@@ -24,7 +25,8 @@ def signal_edge(factor: Factor, n_clusters: int, fewest: int | None = None) -> f
     usual = min(_DIRECTIONS_PER_CLUSTER * n_clusters, 3 * len(factor.s) // 4, n // 3)
     first = usual if fewest is None else min(fewest - 1, usual)
     tail = s[first : max(min(n // 2, 3 * d // 4), usual) + 1]
-    drops = tail[1:] / tail[:-1]
+    # A drop after the spectrum has faded only shows that some features depend on others.
+    drops = np.where(tail[:-1] >= _FADED * s[usual], tail[1:] / tail[:-1], 1)
     if not len(drops) or drops.min() >= 1 / _CLEAR_GAP:
         return float(s[usual])
     last = first + drops.argmin()  # the direction above the gap

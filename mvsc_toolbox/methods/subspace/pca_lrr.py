@@ -39,7 +39,7 @@ def pca_lrr(
     ----------
     lam : float, optional
         Weight of the error term. The default lets Z keep about three directions per cluster, or
-        fewer if the clusters are tight.
+        in the corrected variant fewer if the clusters are tight.
     n_components : int
         Principal components kept, if the data have that many.
     tol : float, optional
@@ -56,6 +56,6 @@ def pca_lrr(
         offset = np.linalg.norm(np.concatenate([X.mean(axis=0) for X in views]))
         scores = np.pad(scores, ((0, 0), (0, 1)), constant_values=offset)
     factor = factor_view(scores)
-    if lam is None:  # centring costs the clusters one direction, and the constant gives it back
-        lam = error_weight(factor, n_clusters, max(n_clusters - (variant == "original"), 1))
+    if lam is None and variant == "corrected":
+        lam = error_weight(factor, n_clusters, fewest=n_clusters)
     return represent_views([factor], n_clusters, lam, tol, max_iter, variant)

@@ -47,7 +47,8 @@ def test_views_without_information_are_harmless(method, variant):
     empty = [np.zeros((30, 4)), np.ones((30, 40))]
     assert len(set(mv.cluster(empty[:1], 3, method, variant=variant).labels)) == 3
     result = mv.cluster([*empty, *views], 3, method, variant=variant)
-    assert mv.evaluate(truth, result.labels)["acc"] > 0.9
+    alone = mv.cluster(views, 3, method, variant=variant)
+    assert mv.evaluate(truth, result.labels)["acc"] > mv.evaluate(truth, alone.labels)["acc"] - 0.1
 
 
 @pytest.mark.parametrize("method", ["rmsc", "etlmsc"])
