@@ -8,6 +8,7 @@ from .core.version import __version__ as __version__
 from .core.views import Affinities as Affinities, Views as Views
 from .estimator import MultiViewClustering as MultiViewClustering
 from .experiments.masks import draw_mask as draw_mask
+from .experiments.noise import add_noise as add_noise
 from .experiments.reproduction import reproduce as reproduce
 from .experiments.runner import benchmark as benchmark
 from .io.catalogue import fetch_dataset as fetch_dataset, list_datasets as list_datasets
