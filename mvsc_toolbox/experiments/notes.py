@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..core.order_warning import is_grouped
-from .label_free import NEIGHBOURS
+from ..ops.graph.modularity import NEIGHBOURS
 from .rows import BY_TRUE_LABELS, Row
 
 _TUNED = (

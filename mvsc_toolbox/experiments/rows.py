@@ -11,11 +11,11 @@ from ..core.arrays import Array
 from ..core.registry import Method, get_method, list_methods
 from ..core.result import Result
 from ..metrics import evaluate
+from ..ops.graph.modularity import modularity
 from ..plotting.names import SCORE_NAMES, symbol
 from .cells import LEFT_OUT, Cell, Fit, method_code
 from .entries import Entry, view_names
 from .fingerprint import Fingerprint
-from .label_free import modularity
 from .origins import toolbox_build
 from .repeats import Repeats
 from .sources import Labelled

@@ -16,10 +16,10 @@ from ..core.arrays import Array, Matrix
 from ..core.validation import check_labels, check_views
 from ..io.catalogue import dataset_title, open_dataset
 from ..io.dataset import Dataset
+from ..ops.graph.modularity import reference_graph
 from .cells import Data
 from .conditions import Condition
 from .entries import as_list
-from .label_free import reference_graph
 from .repeats import Draw
 
 

@@ -14,7 +14,7 @@ from ..core.frames.sheets import check_positional
 from ..core.order_warning import is_grouped
 from ..core.samples import as_ids, check_matchable, id_texts, in_sample_order, is_pandas
 from ..core.validation import check_labels, check_views
-from ..core.views import Affinities, NamedViews, Views
+from ..core.views import Affinities, NamedViews, Names, Views
 from .layout.labels import read_labels, tidy_labels
 
 
@@ -61,7 +61,7 @@ class Dataset:
     credit: str = ""
 
     def __post_init__(self) -> None:
-        given, kind = self.views, Affinities if self.precomputed else NamedViews
+        given, kind = self.views, self._kind
         if not isinstance(given, list) or not all(map(_is_matrix, given)):
             sources, labelled = unpack(given, self.precomputed)[0], self.labels is not None
             given = gather_views(given, self.precomputed, labelled)
@@ -124,25 +124,31 @@ class Dataset:
         """The N x V flags, True where a sample is present in a view."""
         return mask_of(self.views)
 
+    @property
+    def _kind(self) -> type[NamedViews]:
+        return Affinities if self.precomputed else NamedViews
+
+    @property
+    def _names(self) -> Names:
+        names = self.views.names if isinstance(self.views, NamedViews) else Names()
+        return names._replace(samples=self.sample_ids)
+
     def with_mask(self, mask: Any) -> "Dataset":
         """Return the data set without the values that `mask` marks as absent; see `cluster`."""
-        assert isinstance(self.views, NamedViews)
-        names, views = self.views.names, check_views(self.views, finite=False)
-        views = masked(views, names, mask, self.precomputed)
-        return replace(self, views=type(self.views)(views, names))
+        views = masked(check_views(self.views, finite=False), self._names, mask, self.precomputed)
+        return replace(self, views=self._kind(views, views.names))
 
     def subset(self, rows: Any) -> "Dataset":
         """Return some of the samples, given their positions or one boolean for each sample."""
-        assert isinstance(self.views, NamedViews)
-        rows, names = np.arange(self.n_samples)[rows], self.views.names
+        rows, names = np.arange(self.n_samples)[rows], self._names
         if not np.size(rows):
             raise ValueError(f"No sample of {self.name} would be left.")
         taken = Views(self.views, precomputed=self.precomputed).take(rows)
-        names = names._replace(samples=None if self.sample_ids is None else self.sample_ids[rows])
+        names = names._replace(samples=None if names.samples is None else names.samples[rows])
         labels = (
             None if self.labels is None or self.classes is None else self.classes[self.labels][rows]
         )
-        views = type(self.views)(taken, names)
+        views = self._kind(taken, names)
         return replace(self, views=views, labels=labels, classes=None, sample_names=[])
 
     def with_labels(self, values: Any, label_name: str) -> "Dataset":

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from support import make_views
 
 import mvsc_toolbox as mv
-from mvsc_toolbox.experiments.label_free import modularity, reference_graph
+from mvsc_toolbox.ops.graph.modularity import modularity, reference_graph
 
 
 def run(datasets, methods, **options):

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..core.absence import absent_rows, padded, present_part
-from ..core.arrays import Array, Matrix
-from ..core.scaling import unit_rows
-from ..ops.graph.graphs import graph_from_rows
-from ..ops.graph.neighbours import nearest_neighbours
+from ...core.absence import absent_rows, padded, present_part
+from ...core.arrays import Array, Matrix
+from ...core.scaling import unit_rows
+from .graphs import graph_from_rows
+from .neighbours import nearest_neighbours
 
 NEIGHBOURS = 10
 
