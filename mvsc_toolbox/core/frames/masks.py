@@ -41,8 +41,9 @@ def _flags(table: Table, names: Names) -> Any:
         table.free = [titles[name] for name in wanted]
     elif known := [name for name in wanted if name in titles]:
         raise ValueError(
-            f"The mask has a column for {known[0]!r}, but not for each of the views {wanted}."
+            f"The mask has a column for {known[0]!r}, but not for each of the views {names.views}."
         )
+    table.check_numbers()
     ids = as_ids(table.frame.index) if table.ids is None else table.ids
     check_matchable(ids, "the mask", names.samples)
     if names.samples is None:

@@ -24,6 +24,8 @@ class Table:
         The line of the file that each row came from.
     empty_lines : list of int
         The lines below the titles that hold only delimiters.
+    lines_above : dict
+        The line of each title, caption or row of units, by its first cell.
     titles : list of str
         Empty for a column that has none.
     values : ndarray
@@ -46,6 +48,7 @@ class Table:
             raise ValueError(f"{name} is empty: it has shape {frame.shape}.")
         self.name, self.frame, self.lines = name, frame, lines
         self.empty_lines: list[int] = []
+        self.lines_above: dict[str, int] = {}
         self.titles = id_texts(as_ids(frame.columns))
         self.kinds = np.array([dtype.kind for dtype in frame.dtypes])
         self.free = list(range(frame.shape[1]))

@@ -60,6 +60,8 @@ def _read(
         titles = titles if len(titles) == width else []
     if titles and len(titles) == width - 1 and (not titles[-1] or all(x[-1] for x in whole_rows)):
         titles = ["", *titles]  # R gives row names no title
+    filled = [any(cell.lower() not in MISSING for cell in row[1:]) for row in head[:start]]
+    above = {row[0]: line for row, line, keep in zip(head, numbers, filled) if keep and row[0]}
     top = numbers[start - 1] if start else 0
     lines, numbers, sample = lines[start:], numbers[start:], head[start:] + later
     mark = decimal or _mark(lines, sample, titles, delimiter, name)
@@ -79,6 +81,7 @@ def _read(
         raise ValueError(f"{name}, line {numbers[-1]}, is a summary ({last}). Remove it.")
     frame.columns = [titles[c] for c in frame.columns]
     table = Table(name, frame, numbers[: len(frame)])
+    table.lines_above = above
     below = enumerate(written[top:], top + 1)
     table.empty_lines = [i for i, x in below if x.strip(" \x1a") and not _FILLED.search(x)]
     return table

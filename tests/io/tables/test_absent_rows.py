@@ -118,3 +118,10 @@ def test_an_empty_row_is_never_skipped_into_a_shift(tmp_path):
         mv.load(save(tmp_path, frames, index=False))
     data = mv.load(save(tmp_path, frames, index=False), labels=CLASSES)
     np.testing.assert_array_equal(data.mask, mask)
+
+
+def test_a_faulty_first_row_is_not_an_absent_sample(tmp_path):
+    faulty = FRAMES[0].iloc[:, :2].astype(object)
+    faulty.iloc[0, 0] = "#DIV/0!"
+    with pytest.raises(ValueError, match=r"a\.csv, line 2, starts with the sample 'P00'"):
+        mv.load(save(tmp_path, [faulty, FRAMES[1]]))
