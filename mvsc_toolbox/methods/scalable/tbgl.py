@@ -24,7 +24,7 @@ from ._shared.coclustering import SEARCH_PASSES, cocluster, component_labels, le
 
 MAX_PASSES = 52
 
-_TENSORS = 11  # arrays of V x N x m at the peak
+_TENSORS = 9  # arrays of V x N x m at the peak
 
 
 @register("tbgl", "TBGL", sparse=True, data_copies=2, order_sensitive=True)
@@ -121,32 +121,43 @@ def learn_graphs(
     """Run the ADMM, in which J and Q are copies of C. Return C (V x N x m) and ξ."""
     V, (n, m) = len(graphs), graphs[0].shape
     alpha, beta, gamma = map(check_number, (alpha, beta, gamma), ("alpha", "beta", "gamma"))
-    rule = weighted(
-        check_per_item(omega, "omega", V), (released_schatten if original else schatten)(p)
-    )
+    omega = check_per_item(omega, "omega", V)
+    rule = weighted(omega, released_schatten(p) if original else schatten(p))
     shrink = ReleasedShrinkage(rule, n) if original else rule
     dtype = np.dtype(np.float64 if original else np.float32)
     check_room(V, n, m, dtype.itemsize)
 
-    B = np.stack([graph.astype(dtype).toarray() for graph in graphs])
-    C, E, Y1, Y2, Y3 = (np.zeros_like(B) for _ in range(5))
-    J = Q = np.zeros_like(B) if original else B
+    B = [graph.astype(dtype) for graph in graphs]
+    C = np.stack([B_v.toarray() for B_v in B])
+    E, Y1, Y2, Y3 = (np.zeros_like(C) for _ in range(4))
+    J = Q = np.zeros_like(C) if original else C.copy()
     penalty = Penalty(1e-4, 1.1, np.inf) if original else Penalty(1e-2, 1.5, 1e6)
-    xi, size = np.full(V, 1 / V), np.linalg.norm(B) or 1.0
-    g, K, sigma = _embed(B, xi, c, original)
+    xi, size = np.full(V, 1 / V), np.linalg.norm(C) or 1.0
+    g, K, sigma = _embed(C, xi, c, original)
+
+    def shrink_by_mu(s: Array) -> Array:
+        return shrink(s, 1 / penalty.value).astype(dtype)
 
     for _ in passes:
         mu = penalty.value
         for v in range(V):
+            u = V - 1 if original else v  # the released code has a stale index
             pull = Y1[v] + Y2[v] - Y3[v] + K * (2 * beta / xi[v] * g[v]).astype(dtype)
-            Q_v = Q[-1 if original else v]  # the released code has a stale index
-            C[v] = project_simplex((B[v] - E[v] + J[v] + Q_v + pull / mu) / 3)
+            C[v] = project_simplex((B[v].toarray() - E[v] + J[v] + Q[u] + pull / mu) / 3)
+        # To make room for the DFT along the samples, its input C − Y2/μ takes the place of Y2.
         del E, J, Q
-        slices = (C - Y2 / mu).swapaxes(0, 1)  # the DFT runs along the samples
-        J = shrink_fourier_slices(slices, lambda s: shrink(s, 1 / penalty.value))[0].swapaxes(0, 1)
-        del slices
-        Q = np.stack([shrink_squared_l1(C[v] + Y3[v] / mu, 2 * gamma / mu) for v in range(V)])
-        E = soft(B - C + Y1 / mu, alpha / mu)
+        Y2 /= -mu
+        Y2 += C
+        J = shrink_fourier_slices(Y2.swapaxes(0, 1), shrink_by_mu)[0].swapaxes(0, 1)
+        E, Q, gaps = np.empty_like(C), np.empty_like(C), np.zeros(3)
+        for v in range(V):
+            Q[v] = shrink_squared_l1(C[v] + Y3[v] / mu, 2 * gamma / mu)
+            error = B[v].toarray() - C[v]
+            E[v] = soft(error + Y1[v] / mu, alpha / mu)
+            Y2[v] = mu * (C[v] - Y2[v])
+            gaps[0] += _ascend(Y1[v], error - E[v], mu)
+            gaps[1] += _ascend(Y2[v], J[v] - C[v], mu)
+            gaps[2] += _ascend(Y3[v], C[v] - Q[v], mu)
         g, K, sigma = _embed(C, xi, c, original)
         # The released test for c components forgets that the weights 1/ξ_v sum to V² or more. So
         # it halves β in every pass. The corrected variant leaves the components to the final cut.
@@ -159,8 +170,8 @@ def learn_graphs(
             break
         h = np.sqrt(np.maximum(c - 2 * np.vecdot(np.einsum("nm,vnm->vm", K, C), g), 1e-6))
         xi = h / h.sum()
-        residual = max(_ascend(Y1, B - E - C, mu), _ascend(Y2, J - C, mu), _ascend(Y3, C - Q, mu))
-        passes.record(residual < tol * size, residual=residual / size, beta=beta)
+        residual = np.sqrt(gaps.max()) / size
+        passes.record(residual < tol, residual=residual, beta=beta)
         penalty.grow()
     return C, xi
 
@@ -201,6 +212,6 @@ def _embed(C: Array, xi: Array, c: int, original: bool) -> tuple[Array, Array, A
 
 
 def _ascend(Y: Array, residual: Array, mu: float) -> float:
-    """Add μ times the residual to the multiplier Y, and return the residual's norm."""
+    """Add μ times the residual to the multiplier Y, and return the residual's squared norm."""
     Y += mu * residual
-    return float(np.linalg.norm(residual))
+    return float(np.vdot(residual, residual))
