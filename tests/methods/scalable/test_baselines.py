@@ -12,7 +12,11 @@ from support import make_views, real_data, relative_error, same_partition
 import mvsc_toolbox as mv
 from mvsc_toolbox.core import memory
 from mvsc_toolbox.methods.scalable._shared import starts
-from mvsc_toolbox.methods.scalable._shared.coclustering import bipartite_components
+from mvsc_toolbox.methods.scalable._shared.coclustering import (
+    bipartite_components,
+    cocluster,
+    component_labels,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -91,6 +95,14 @@ def test_too_many_components_are_joined_to_the_nearest(method):
     rng, groups = np.random.default_rng(0), np.arange(120) % 4
     X = np.array([[0, 0], [0, 1], [9, 0], [9, 1]])[groups] + 0.02 * rng.normal(size=(120, 2))
     assert accuracy([X], groups // 2, method, n_neighbours=8, normalize="none") == 1
+
+
+def test_a_splinter_is_not_a_cluster():
+    P = csr_array(np.repeat(np.eye(3), [60, 60, 1], axis=0))
+    X = np.repeat([[0.0], [1], [9]], [60, 60, 1], axis=0)
+    found = cocluster(P, 2, 50, original=False)
+    labels = component_labels(found, mv.Views([X]), 2, np.random.default_rng(0), original=False)
+    assert same_partition(labels, X > 0)
 
 
 def test_sfmc_finds_the_best_weights_for_its_graph():

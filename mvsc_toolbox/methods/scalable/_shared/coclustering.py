@@ -13,7 +13,7 @@ from ....ops.graph.neighbours import row_blocks
 from ....ops.graph.spectral import degree_scales
 from ....ops.kmeans import kmeans
 from ....ops.linalg.eigen import top_eigenpairs
-from .starts import cluster_means, kmeans_start
+from .starts import closeness, cluster_means, kmeans_start
 
 SEARCH_PASSES = 50  # the most values of λ that SFMC and TBGL try
 
@@ -60,13 +60,17 @@ def cocluster(
     while n_iter < max_iter:
         n_iter += 1
         P = edges.project(edges.G - lam / 2 * edges.squared_distances(a * U, b * R))
-        a, b, e, U, R = _spectrum(P, c)
+        previous, (a, b, e, U, R) = (a, b, U, R), _spectrum(P, c)
         if e[:c].sum() < c - 1e-7:
             lam *= 2
-        elif e.sum() > c + 1 - 1e-7:
-            lam /= 2
-        else:
+        elif e.sum() <= c + 1 - 1e-7:
             break
+        elif original:
+            lam /= 2
+        elif np.count_nonzero(_are_large(bipartite_components(P)[0], c)) == c:
+            break  # the others are splinters around anchors that lie between clusters
+        else:  # c of more than c components are an arbitrary embedding, so it is not used
+            lam, (a, b, U, R) = lam / 2, previous
     return Coclustering(P, U, R, n_iter, lam)
 
 
@@ -85,8 +89,8 @@ def component_labels(
 ) -> Array:
     """Return the samples' components. The corrected variant makes exactly c clusters of them.
 
-    Samples without an edge join the largest. Too many components are grouped by their mean
-    features, and too few are split by k-means on U.
+    Samples without an edge join the largest. Too few components are split by k-means on U. Too many
+    are grouped by their mean features, and a small one then joins the nearest group.
     """
     parts, linked = bipartite_components(found.P)[0], np.diff(found.P.indptr) > 0
     if original:
@@ -95,9 +99,14 @@ def component_labels(
     parts = np.unique(parts, return_inverse=True)[1]
     if (count := parts.max() + 1) < c:
         return kmeans(unit_rows(found.U), c, rng)
-    if count > c:
-        return kmeans_start([cluster_means(X, parts, count) for X in views], c, rng, 20)[parts]
-    return parts
+    if count == c:
+        return parts
+    large, means = _are_large(parts, c), [cluster_means(X, parts, count) for X in views]
+    large |= large.sum() < c
+    groups = kmeans_start([M[large] for M in means], c, rng, 20)
+    labels = closeness(means, [cluster_means(M[large], groups, c) for M in means]).argmax(axis=1)
+    labels[large] = groups
+    return labels[parts]
 
 
 def leading_triplets(T: Matrix, count: int) -> tuple[Array, Array, Array]:
@@ -111,6 +120,11 @@ def leading_triplets(T: Matrix, count: int) -> tuple[Array, Array, Array]:
     squares, R = top_eigenpairs(gram, count)
     squares[squares < 1e-14 * squares[0]] = 0
     return T @ (R * degree_scales(squares)), np.sqrt(squares), R
+
+
+def _are_large(parts: Array, c: int) -> Array:
+    """Mark the components that have a twentieth of an average cluster's samples, or more."""
+    return 20 * c * np.bincount(parts) >= len(parts)
 
 
 def _spectrum(P: Matrix, c: int) -> tuple[Array, Array, Array, Array, Array]:
