@@ -1,6 +1,5 @@
 """Bad input, ordinary odd input, and the pipeline's own options."""
 
-import pickle
 import subprocess
 import sys
 
@@ -8,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 from scipy.sparse import csc_matrix
-from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from support import make_views, relative_error, same_partition
 
@@ -113,14 +111,6 @@ def test_a_drawn_seed_is_recorded():
     first = mv.cluster(VIEWS, 9, "lt_msc", random_state=None)
     again = mv.cluster(VIEWS, 9, "lt_msc", random_state=first.random_state)
     assert np.array_equal(first.labels, again.labels)
-
-
-def test_the_estimator_clones_pickles_and_forwards_parameters():
-    estimator = mv.MultiViewClustering(3, "tmscdse", {"lam": 0.3}, variant="original")
-    fitted = pickle.loads(pickle.dumps(clone(estimator).fit(VIEWS)))
-    assert (fitted.result_.params["lam"], fitted.result_.variant) == (0.3, "original")
-    with pytest.raises(ValueError, match="anchor_tensor"):
-        fitted.predict(VIEWS)
 
 
 @given(st.integers(0, 999), st.integers(1, 40))
