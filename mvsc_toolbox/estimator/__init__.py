@@ -94,7 +94,8 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
                 "affinities. Omit view_columns, or pass the features side by side."
             )
         for name in ("result_", *_OF_ONE_MATRIX):
-            vars(self).pop(name, None)
+            with suppress(AttributeError):
+                delattr(self, name)
         self._columns = None
         if is_one_matrix(X):
             X = self._checked(X, reset=True)

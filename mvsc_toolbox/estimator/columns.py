@@ -43,8 +43,10 @@ def plain(X: Any) -> Any:
 def column_positions(X: Any, view_columns: Any) -> Columns:
     """Resolve the estimator's `view_columns` for the matrix `X`."""
     named, width = isinstance(view_columns, Mapping), X.shape[1]
-    items = list(view_columns.values()) if named else view_columns
-    if isinstance(items, str) or not np.iterable(items) or not len(items):
+    items = []
+    if np.iterable(view_columns) and not isinstance(view_columns, str):
+        items = list(view_columns.values() if isinstance(view_columns, Mapping) else view_columns)
+    if not items:
         raise ValueError(
             f"view_columns={view_columns!r} is not valid. Pass a list with one item for each "
             "view: its width, or its columns."

@@ -68,7 +68,7 @@ def tbgl(
         The weight of the term that evens out the anchors' degrees. By default 0.0002·m/N, which
         keeps its strength for any N, or 0.0001 in the original variant.
     n_anchors, n_neighbours, anchors : optional
-        As in `sfmc`, but with 150 anchors in place of 200.
+        As in `sfmc`, but with 150 anchors in place of 200, or 100 above 20,000 samples.
     max_iter : int
     tol : float
         The relative residual at which the corrected variant stops.
@@ -79,7 +79,8 @@ def tbgl(
             check_room(len(views), views.n_samples, views.n_samples // 2)
         anchors, B = demo_graphs(views, variance_scores, n_anchors, anchors, n_neighbours)
     else:
-        anchors, B = corrected_graphs(views, n_clusters, n_anchors, anchors, n_neighbours, 150, rng)
+        m = 150 if views.n_samples <= 20_000 else 100  # the tensors are dense
+        anchors, B = corrected_graphs(views, n_clusters, n_anchors, anchors, n_neighbours, m, rng)
     n, m = B[0].shape
     passes = Passes("tbgl", max_iter, warn=not original)
     C, xi = learn_graphs(
