@@ -16,7 +16,7 @@ from ..ops.graph.kernels import eigenvector_count
 from ..ops.graph.markov import walk_affinity
 from ..ops.linalg.eigen import dominant_eigenpairs
 from ..ops.proximal import project_simplex
-from ..ops.schedule import Penalty
+from ..ops.schedule import Schedule
 from .conventions import dense_matrix
 from .kmeans_scores import SCORE_NAMES, KMeansScorer
 from .original import FourScores, run_original, single_start_labels
@@ -55,7 +55,7 @@ def RMSC(T: Any, lam: float, opts: Any = None, *, E0: Any = None) -> Array:
     lam, n = check_number(lam, "lam"), len(slices[0])
     options = {"eps": 1e-6, "mu": 1e-3, "rho": 1.9, "max_iter": 100} | struct_fields(opts, "opts")
     tol = check_number(options["eps"], "opts.eps")
-    penalty = Penalty(options["mu"], check_number(options["rho"], "opts.rho", 1), 1e10)
+    penalty = Schedule(options["mu"], check_number(options["rho"], "opts.rho", 1), 1e10)
     passes = Passes("RMSC", check_integer(options["max_iter"], "opts.max_iter"))
     check_memory(get_method("rmsc"), n, len(slices), 0)
     T = np.stack(slices)

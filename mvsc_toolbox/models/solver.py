@@ -9,7 +9,7 @@ from ..core.solution import Solution
 from ..core.threads import one_pool
 from ..core.validation import check_choice, check_integer, check_number, check_per_item, check_views
 from ..core.views import Views
-from ..ops.schedule import Penalty as Schedule
+from ..ops.schedule import Schedule
 from ._engine.direct import DirectState
 from ._engine.footprint import check_footprint
 from ._engine.setup import check_dictionary

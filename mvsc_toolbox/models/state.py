@@ -9,7 +9,7 @@ from ..core.arrays import Array
 from ..core.loop import Passes
 from ..core.views import Views
 from ..ops.linalg.accuracy import SINGLE_ERROR, negligible
-from ..ops.schedule import Penalty as Schedule
+from ..ops.schedule import Schedule
 from ._engine.backend import Backend
 from ._engine.basis import Basis
 from ._engine.copies import Copy

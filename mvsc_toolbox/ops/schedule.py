@@ -6,7 +6,7 @@ from ..core.validation import check_number
 
 
 @dataclass
-class Penalty:
+class Schedule:
     """A penalty that is multiplied by `growth` after each pass, up to `cap`."""
 
     value: float

@@ -18,7 +18,7 @@ from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.graphs import EPS
 from ...ops.graph.neighbours import matlab_squares
 from ...ops.proximal import project_simplex, soft
-from ...ops.schedule import Penalty
+from ...ops.schedule import Schedule
 from ._shared.anchor_graphs import corrected_graphs, demo_graphs
 from ._shared.coclustering import SEARCH_PASSES, cocluster, component_labels, leading_triplets
 
@@ -132,7 +132,7 @@ def learn_graphs(
     C = np.stack([B_v.toarray() for B_v in B])
     E, Y1, Y2, Y3 = (np.zeros_like(C) for _ in range(4))
     J = Q = np.zeros_like(C) if original else C.copy()
-    penalty = Penalty(1e-4, 1.1, np.inf) if original else Penalty(1e-2, 1.5, 1e6)
+    penalty = Schedule(1e-4, 1.1, np.inf) if original else Schedule(1e-2, 1.5, 1e6)
     xi, size = np.full(V, 1 / V), np.linalg.norm(C) or 1.0
     g, K, sigma = _embed(C, xi, c, original)
 

@@ -13,7 +13,7 @@ from ...core.validation import check_number
 from ...ops.graph.spectral import summed_affinity
 from ...ops.linalg.factor import Factor
 from ...ops.proximal import shrink_columns, soft, svt
-from ...ops.schedule import Penalty
+from ...ops.schedule import Schedule
 from ._signal_edge import error_weight
 from ._weighted_shrinkage import shrink_weighted_columns
 
@@ -75,7 +75,7 @@ def inexact_alm(
     shrink = soft if entrywise else shrink_columns
     E, Y1 = np.zeros((2, *X.shape))
     Z, Y2 = np.zeros((2, len(s), X.shape[1]))
-    penalty = Penalty(1e-6, 1.1, 1e10)
+    penalty = Schedule(1e-6, 1.1, 1e10)
     fit_tol = max(tol, 1e-13 * abs(X).max(initial=0))  # rounding leaves this much of large data
     for _ in passes:  # Y1 and Y2 are the multipliers divided by mu
         mu, decay = penalty.value, penalty.value / penalty.upcoming

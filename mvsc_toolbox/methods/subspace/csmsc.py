@@ -14,7 +14,7 @@ from ...ops.linalg.accuracy import rough_precision
 from ...ops.linalg.eigen import top_eigenpairs
 from ...ops.linalg.factor import factor_view, factor_views
 from ...ops.proximal import column_scales, svt
-from ...ops.schedule import Penalty
+from ...ops.schedule import Schedule
 
 _AUTHORS_PASSES = 100
 
@@ -67,7 +67,7 @@ def csmsc(
     )
     E, W, Y, R, XD, work = np.zeros((6, *X.shape), real)  # Y, R and Lambda are divided by mu
     C, Lambda = np.zeros((2, len(joint.s), views.n_samples), real)
-    rest, penalty, error = X.copy(), Penalty(1e-6, 1.1, 1e6), np.vdot(X, X)  # rest is X − XC
+    rest, penalty, error = X.copy(), Schedule(1e-6, 1.1, 1e6), np.vdot(X, X)  # rest is X − XC
     for _ in passes:
         mu, decay = penalty.value, penalty.value / penalty.upcoming
         rest += Y

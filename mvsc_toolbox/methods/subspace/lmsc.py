@@ -17,7 +17,7 @@ from ...ops.linalg.gram import gram_svd
 from ...ops.linalg.norms import max_row_sum
 from ...ops.linalg.stacking import factor_stacked
 from ...ops.proximal import column_scales, svt
-from ...ops.schedule import Penalty
+from ...ops.schedule import Schedule
 from ._signal_edge import error_weight, signal_rank
 
 
@@ -84,7 +84,7 @@ def lmsc(
     Z = _Representation(views.n_samples, thin=not original and 8 * len(H) < views.n_samples)
     # The released penalty starts so low that fifty passes only stir the start.
     length = np.linalg.norm(M) / np.sqrt(views.n_samples)
-    penalty = Penalty(1e-4 if original else 1 / (length or 1.0), 1.2, 1e6)
+    penalty = Schedule(1e-4 if original else 1 / (length or 1.0), 1.2, 1e6)
     for _ in passes:
         mu, decay = penalty.value, penalty.value / penalty.upcoming
         shifted_h = M + Y1

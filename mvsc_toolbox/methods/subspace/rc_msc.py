@@ -13,7 +13,7 @@ from ...ops.linalg.eigen import polar
 from ...ops.linalg.factor import Factor, factor_views
 from ...ops.linalg.svd import svd
 from ...ops.proximal import soft
-from ...ops.schedule import Penalty
+from ...ops.schedule import Schedule
 from ._signal_edge import error_weight, signal_rank
 from ._weighted_shrinkage import shrink_weighted_columns
 
@@ -64,7 +64,7 @@ def rc_msc(
         r = max(signal_rank(factor, n_clusters) for factor in factors)
     lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")
     r = min(check_integer(r, "r"), views.n_samples)
-    penalty, passes = Penalty(mu, growth, 1e10), Passes("RC-MSC", max_iter)
+    penalty, passes = Schedule(mu, growth, 1e10), Passes("RC-MSC", max_iter)
     blocks, V = [_Block(factor, r) for factor in factors], len(views)
     for _ in passes:
         mu = penalty.value

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ...core.arrays import Array, to_host
-from ...ops.schedule import Penalty as Schedule
+from ...ops.schedule import Schedule
 from ..penalties import Penalty
 from .array_kernels import fold
 from .stopping import Stopping

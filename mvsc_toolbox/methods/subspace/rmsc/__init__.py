@@ -11,7 +11,7 @@ from ....core.solution import Solution
 from ....core.validation import check_number
 from ....core.views import Views
 from ....ops.graph.markov import transition_matrices, walk_solution
-from ....ops.schedule import Penalty
+from ....ops.schedule import Schedule
 from .shared_walk import shared_walk, starting_errors
 
 
@@ -64,7 +64,7 @@ def rmsc(
     lam = check_number(lam, "lam", above=True)
     tol = check_number((1e-6 if original else 1e-4) if tol is None else tol, "tol")
     mu = (1e-3 if original else 1.0) if mu is None else mu
-    penalty, passes = Penalty(mu, check_number(rho, "rho", 1), 1e10), Passes("RMSC", max_iter)
+    penalty, passes = Schedule(mu, check_number(rho, "rho", 1), 1e10), Passes("RMSC", max_iter)
     T = transition_matrices(views, sigma)
     E = starting_errors(E0, T.shape)
     P = shared_walk(T, E, lam, tol, penalty, passes, strict=not original)

@@ -7,13 +7,13 @@ from ....core.loop import Passes
 from ....ops.graph.partitions import check_start, per_view
 from ....ops.linalg.norms import max_row_sum
 from ....ops.proximal import project_simplex, svt_into
-from ....ops.schedule import Penalty
+from ....ops.schedule import Schedule
 
 _WIDEST = 5  # a subspace of over a fifth of the dimensions saves nothing
 
 
 def shared_walk(
-    T: Array, E: Array, lam: float, tol: float, penalty: Penalty, passes: Passes, *, strict: bool
+    T: Array, E: Array, lam: float, tol: float, penalty: Schedule, passes: Passes, *, strict: bool
 ) -> Array:
     """Minimise ‖P‖_* + lam·Σ_v ‖E_v‖_1 subject to T_v = P + E_v, P ≥ 0 and P1 = 1; return P.
 

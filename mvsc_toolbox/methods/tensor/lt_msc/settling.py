@@ -4,7 +4,7 @@ import math
 
 from ....models import State
 from ....models._engine.copies import Copy
-from ....ops.schedule import Penalty as Schedule
+from ....ops.schedule import Schedule
 
 
 class Settling:
