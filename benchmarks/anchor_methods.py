@@ -74,7 +74,8 @@ def bmvc_demo(X, truth, c):
     return mv.evaluate(truth, mv.bmvc(X, c, [X_v[rows] for X_v in X]))["acc"]
 
 
-# The CPU seconds of the released code in GNU Octave 7.3 on one thread, from an earlier run.
+# The CPU seconds of the released code in GNU Octave 7.3 on one thread, from an earlier run. Its
+# MSRC had samples of length 1.
 DEMOS = [
     ("sfmc", "MSRC-v5", sfmc_demo, 3.6),
     ("smvsc", "Handwritten", smvsc_demo, 31),

@@ -126,7 +126,7 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
         """Score the labels that `predict` gives; higher is better, and chance is 0.
 
         With true labels `y` this is the adjusted Rand index. Without them it is the modularity of
-        the clusters in the neighbour graph of `X`, as in the label-free choice of `benchmark`.
+        the clusters in the neighbour graph of `X`.
         """
         views = self._new_views(X)
         if y is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.absence import check_in_some_view, hidden
+from ..core.absence import check_in_some_view
 from ..core.arrays import Array, Matrix
 from ..core.filling import scale_present
 from ..core.result import Result
@@ -12,6 +12,7 @@ from ..ops.anchors.anchor_map import nearest_anchors
 from ..ops.graph.graphs import graph_from_rows, pkn_weights
 from ..ops.graph.modularity import modularity, reference_graph
 from ..ops.graph.partitions import one_hot
+from ..ops.graph.view_graphs import directed_graphs
 from ..ops.ordering import content_order
 
 _NEIGHBOURS = 10
@@ -48,4 +49,6 @@ def label_free_score(views: NamedViews, labels: Array) -> float:
     """Return the modularity in the views' neighbour graph, which no parameter of a fit affects."""
     given = solver_views(views)
     scaled = scale_present(given, "auto", fit_scaling(given.present(), "auto"))
-    return modularity(reference_graph(list(map(hidden, scaled, given.mask.T)), False), labels)
+    # In a small fold, ten neighbours would reach beyond a cluster, and few clusters would win.
+    count = int(np.clip(len(labels) ** 0.5 / 2, 2, _NEIGHBOURS))
+    return modularity(reference_graph(directed_graphs(scaled, count, False), True), labels)

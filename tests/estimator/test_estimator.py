@@ -114,9 +114,8 @@ def test_set_params_reaches_the_methods_parameters():
 def test_a_grid_search_finds_k_with_and_without_labels(labelled):
     estimator = MultiViewClustering(method="lt_msc", view_columns=WIDTHS)
     grid = {"n_clusters": [2, 3, 6], "method__gamma": [2.0]}
-    views, truth = make_views(90)
-    search = GridSearchCV(estimator, grid, cv=2, error_score="raise")
-    search.fit(np.hstack(views), truth if labelled else None)
+    search = GridSearchCV(estimator, grid, cv=3, error_score="raise")
+    search.fit(X, TRUTH if labelled else None)
     assert search.best_params_["n_clusters"] == 3
     assert search.best_estimator_.result_.params["gamma"] == 2
 
