@@ -11,6 +11,7 @@ from .registry import get_method
 from .views import Names, solver_views
 
 KEEPING = "save_result(result, path, keep_features=True), or mvsc run --keep-features"
+NO_CLUSTERS = "These data split no better than noise, so any clusters may be arbitrary."
 
 
 @dataclass(repr=False, eq=False)
@@ -134,7 +135,10 @@ class Result:
             f"Result(method={self.method!r}, n_samples={len(self.labels)}, "
             f"n_clusters={self.n_clusters}, n_iter={self.n_iter}, converged={self.converged})"
         )
-        return f"{text}\n  {describe_left_out(self.left_out)}" if self.left_out else text
+        lines = [text] if self.variables.get("has_clusters", True) else [text, NO_CLUSTERS]
+        if self.left_out:
+            lines.append(describe_left_out(self.left_out))
+        return "\n  ".join(lines)
 
 
 def describe_left_out(parts: list[str]) -> str:

@@ -79,6 +79,8 @@ class AnchorMap:
         What each anchor adds to the embedding.
     centres : (k, k) array
         The clusters in the embedding.
+    zeros_absent : bool
+        Whether a row of zeros in a wide view counts as absent, as in a fit without a mask.
     """
 
     directions: list[Directions]
@@ -87,6 +89,7 @@ class AnchorMap:
     count: int
     coordinates: list[Array]
     centres: Array
+    zeros_absent: bool = True
 
     def embed(self, views: Views) -> Array:
         """Return the samples' unit-length embedding, working through them in chunks."""
@@ -94,7 +97,7 @@ class AnchorMap:
         step = max(_CHUNK * n // max(sum(X.size for X in views), 1), 1)
         embedding = np.zeros((n, len(self.centres)))
         for rows in (slice(start, start + step) for start in range(0, n, step)):
-            units = apply_directions(self.directions, views.take(rows))
+            units = apply_directions(self.directions, views.take(rows), self.zeros_absent)
             for mix, coordinates in zip(self.mixes, self.coordinates):
                 found = nearest_anchors(units, self.anchors, mix, self.count + 1)
                 embedding[rows] += anchor_graph(*found, self.count, len(coordinates)) @ coordinates
@@ -117,4 +120,5 @@ def predict_from_anchors(model: Mapping[str, Any], views: Views) -> Array:
     directions = map(Directions, model["root"] > 0, model["offset"], model["scale"], model["lift"])
     names = ("anchors", "mixes", "count", "coordinates", "centres")
     fitted = AnchorMap(list(directions), *(model[name] for name in names))
+    fitted.zeros_absent = bool(model.get("zeros_absent", True))  # 0.1.0 saved none
     return closeness(fitted.embed(views), fitted.centres).argmax(axis=1)

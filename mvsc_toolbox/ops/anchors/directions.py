@@ -52,11 +52,14 @@ class Directions(NamedTuple):
         return lifted.astype(np.float32)
 
 
-def apply_directions(directions: list[Directions], views: Views) -> list[Matrix]:
-    """Map each view. In incomplete views, the mask alone says which samples are missing."""
+def apply_directions(
+    directions: list[Directions], views: Views, zeros_absent: bool | None = None
+) -> list[Matrix]:
+    """Map each view. Rows of zeros are absent if `zeros_absent`: by default, without a mask."""
+    zeros_absent = views.is_complete if zeros_absent is None else zeros_absent
     return [
-        scaling.apply(X, None if views.is_complete else present)
-        for scaling, X, present in zip(directions, views, views.mask.T)
+        scaling.apply(X, mask & is_present(to_dense(X)) if zeros_absent and scaling.lift else mask)
+        for scaling, X, mask in zip(directions, views, views.mask.T)
     ]
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.scaling import row_norms
 from ..graph.neighbours import fastest_storage, strongest_links
+from .components import principal_scores, rough_components
 
 DENSE_UP_TO = 3500  # samples for which the ridge system is solved
 
@@ -25,11 +26,8 @@ class Similarity:
         self.X, self.precomputed = fastest_storage(X), precomputed
         self.present = row_norms(X) > 0
         count = max(int(self.present.sum()), 1)
-        means = (X.sum(axis=1) if precomputed else X @ X.sum(axis=0)) / count
-        level = means.sum() / count
-        # Sparse views are not centred, so their commonplace samples would be near to all.
-        offsets = means - level / 2 if is_sparse(X) and not precomputed else level / 2
-        self.offsets = (offsets * self.present).astype(np.float32)
+        total = X.sum() if precomputed else np.square(X.sum(axis=0), dtype=float).sum()
+        self.level = float(total) / count**2
         self.columns = self.X.T.tocsr() if is_sparse(self.X) else self.X.T
         self.whole = self._compute(slice(None)) if keep else None
 
@@ -37,11 +35,17 @@ class Similarity:
         """Return the similarities of some samples to all. The result must not be modified."""
         return self._compute(rows) if self.whole is None else self.whole[rows]
 
+    def components(self, count: int) -> Array:
+        """Return the samples' scores on the leading principal components."""
+        if self.precomputed or (self.whole is not None and 2 * self.X.size > self.whole.size):
+            gram = self.X if self.whole is None else self.whole
+            return rough_components(gram.dot, self.present, count)
+        return principal_scores(self.X, count, self.present)
+
     def _compute(self, rows: slice) -> Array:
         block = to_dense(self.X[rows] if self.precomputed else self.X[rows] @ self.columns)
         block = block.astype(np.float32, copy=self.precomputed)
-        block -= self.offsets
-        block -= self.offsets[rows, None]
+        block -= self.level
         block[~self.present[rows]] = block[:, ~self.present] = 0
         return block
 

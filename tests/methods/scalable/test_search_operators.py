@@ -2,11 +2,16 @@
 
 import numpy as np
 import pytest
+from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import pdist
 from support import make_views, relative_error, same_partition
 
 from mvsc_toolbox.methods.scalable.auto import candidates
 from mvsc_toolbox.methods.scalable.auto.association import association, cohesion, fuse
+from mvsc_toolbox.methods.scalable.auto.completion import completed
+from mvsc_toolbox.methods.scalable.auto.consensus import consensus
 from mvsc_toolbox.ops.anchors import similarity
+from mvsc_toolbox.ops.anchors.components import principal_scores
 from mvsc_toolbox.ops.anchors.directions import fit_directions
 from mvsc_toolbox.ops.anchors.rough_spectral import rough_eigenpairs
 from mvsc_toolbox.ops.graph.graphs import pkn_graph
@@ -51,3 +56,31 @@ def test_blocked_search_finds_the_same_graphs(monkeypatch):
     monkeypatch.setattr(candidates, "row_blocks", lambda n, _: [slice(0, 1), slice(1, n)])
     for name, graph in graphs()[0].items():
         assert relative_error(graph, whole[name]) < 1e-4
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_consensus_is_average_linkage(seed):
+    rng = np.random.default_rng(seed)
+    truth, votes = np.arange(120) % 4, rng.uniform(0.5, 1, 5)
+    table = np.where(rng.random((5, 120)) < 0.25, rng.integers(4, size=(5, 120)), truth)
+    tree = linkage(pdist(table.T, "hamming", w=votes), "average")
+    assert same_partition(consensus(list(table), votes), cut_tree(tree, 4))
+
+
+def test_rough_components_are_those_of_the_present_samples():
+    X = np.random.default_rng(0).normal(size=(200, 40)) * 0.7 ** np.arange(40) + 1
+    present = np.arange(200) % 4 > 0
+    scores = principal_scores(X.astype(np.float32), 3, present)
+    U, s, _ = np.linalg.svd(X[present] - X[present].mean(axis=0), full_matrices=False)
+    assert relative_error(abs(scores[present]), abs(U * s)[:, :3]) < 1e-3
+    assert not scores[~present].any()
+
+
+@pytest.mark.parametrize("precomputed", [False, True])
+def test_absent_samples_get_the_rows_of_their_cluster(precomputed):
+    members, present = np.eye(3)[np.arange(30) % 3], np.arange(30) >= 6
+    whole, seen = members, members * present[:, None]
+    if precomputed:
+        whole, seen = whole @ whole.T, seen @ seen.T
+    embedding = members + 0.01 * np.random.default_rng(0).random((30, 3))
+    assert np.allclose(completed(seen, present, embedding, precomputed), whole)

@@ -5,13 +5,15 @@ A cluster that has the share e of the weight inside it, and the share p of the d
 normalised cut, which prefers tiny fragments.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ....core.arrays import Array, Matrix
 from ....ops.anchors.rough_spectral import indicator
 
 _MOVE_PASSES = 12
-_MOST_PIECES = 1500  # merging takes their cube
+MOST_PIECES = 1500  # merging holds several tables of their square
 
 
 def association(graph: Matrix, labels: Array) -> float:
@@ -32,41 +34,58 @@ def cohesion(graph: Matrix, labels: Array) -> float:
 
 def fuse(graph: Matrix, partitions: list[Array], rng: np.random.Generator) -> Array:
     """Improve the first partition by crossing it with each other one, keeping what scores more."""
-    best = _move_samples(graph, partitions[0], rng)
+    best = move_samples(graph, partitions[0], rng)
     score, k = association(graph, best), int(best.max()) + 1
     for other in partitions[1:]:
         pieces = np.unique(best * k + other, return_inverse=True)[1]
-        if k <= pieces.max() < _MOST_PIECES:
-            child = _move_samples(graph, _merge_pieces(graph, pieces, k), rng)
+        if k <= pieces.max() < MOST_PIECES:
+            child = move_samples(graph, _merge_pieces(graph, pieces, k), rng)
             if (child_score := association(graph, child)) > score:
                 best, score = child, child_score
     return best
 
 
-def _merge_pieces(graph: Matrix, pieces: Array, k: int) -> Array:
-    """Join the two clusters that gain most by it, until `k` are left."""
-    flows = _flows(graph, pieces)
-    inside, volumes = flows.diagonal(), flows.sum(axis=0)  # `inside` follows `flows`
-    scores, alive = _score(inside, volumes), np.ones(len(flows), bool)
+def merge_greedily(
+    flows: Array, sizes: Array, k: int, gains: Callable[[Array, Array, Array | int], Array]
+) -> Array:
+    """Join the two groups that gain most by it until `k` are left, and return each one's cluster.
 
-    def gains(i: Array | int) -> Array:
-        joined = _score(inside[i] + inside + 2 * flows[np.ravel(i)], volumes[i] + volumes)
-        return np.where(alive & (group != i), joined - scores[i] - scores, -np.inf)
-
-    group = np.arange(len(flows))
-    table, merged = gains(group[:, None]), group.copy()
+    `flows` between the groups and their `sizes` add up as they join. ``gains(flows, sizes, i)``
+    rates joining group i, or a column of groups, with every group.
+    """
+    flows, sizes, group = flows.copy(), sizes.copy(), np.arange(len(flows))
+    table, merged = gains(flows, sizes, group[:, None]), group.copy()
+    np.fill_diagonal(table, -np.inf)
+    partners = table.argmax(axis=1)
     for _ in range(len(flows) - k):
-        i, j = divmod(int(table.argmax()), len(flows))
+        i = int(table[group, partners].argmax())
+        j = int(partners[i])
         flows[i] += flows[j]
         flows[:, i] += flows[:, j]
-        volumes[i] += volumes[j]
-        scores[i], alive[j], merged[merged == j] = _score(inside[i], volumes[i]), False, i
-        table[i] = table[:, i] = gains(i)[0]
+        sizes[i] += sizes[j]
+        merged[merged == j] = i
+        row = np.where((merged == group) & (group != i), gains(flows, sizes, i)[0], -np.inf)
+        table[i] = table[:, i] = row
         table[j] = table[:, j] = -np.inf
-    return np.unique(merged, return_inverse=True)[1][pieces]
+        # Each pair is found from the side that changed last, so only these rows need a new search.
+        stale = (merged == group) & ((partners == i) | (partners == j))
+        partners[stale] = table[stale].argmax(axis=1)
+    return np.unique(merged, return_inverse=True)[1]
 
 
-def _move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Array:
+def _merge_pieces(graph: Matrix, pieces: Array, k: int) -> Array:
+    flows = _flows(graph, pieces)
+    return merge_greedily(flows, flows.sum(axis=0), k, _score_gains)[pieces]
+
+
+def _score_gains(flows: Array, volumes: Array, i: Array | int) -> Array:
+    inside = flows.diagonal()
+    scores = _score(inside, volumes)
+    joined = _score(inside[i] + inside + 2 * flows[np.ravel(i)], volumes[i] + volumes)
+    return joined - scores[i] - scores
+
+
+def move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Array:
     """Move samples to the clusters where they score most, leaving no cluster empty."""
     k, samples = int(labels.max()) + 1, np.arange(len(labels))
     links = (graph @ indicator(labels, k)).toarray()

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from ....core.arrays import Array, Matrix
+from ....core.scaling import squared_norms, unit_rows
+from ....ops.anchors.components import principal_scores
 from ....ops.anchors.similarity import DENSE_UP_TO, Similarity, neighbour_counts, view_weights
 from ....ops.graph.graphs import graph_from_rows, pkn_weights
-from ....ops.graph.neighbours import row_blocks, strongest_links
+from ....ops.graph.neighbours import nearest_neighbours, row_blocks, strongest_links
 
 _BRIDGE = 0.02  # the share of the wide graph that keeps a narrow one connected
+_FEWEST_COMPONENTS = 10
 _MOST_LINKS = 16  # times the neighbours of one view, as eight views with none in common would give
 
 
@@ -45,9 +48,10 @@ def candidate_graphs(
     }
     narrow = {
         "joint near": _graph(joint, near, anywhere),
-        "weighted joint near": _graph(weighted, near, anywhere),
         "weighted per-view near": mean_graph(near, mutual),
     }
+    shared = _shared_links(similarities, n_clusters, wide + 1)
+    graphs["shared wide"] = _graph(shared, wide, anywhere)
     if ridge and n <= DENSE_UP_TO:
         links = strongest_links(_ridge_coefficients(similarities), near + 1)
         narrow["ridge near"] = _graph(links, near, anywhere)
@@ -88,15 +92,32 @@ def _graph(links: Sequence[Array], count: int, present: Array) -> Matrix:
     return graph + graph.T
 
 
+def _shared_links(similarities: list[Similarity], n_clusters: int, count: int) -> Sequence[Array]:
+    """Find neighbours in the directions that the views share, by regularised CCA.
+
+    Each view's components are whitened down to the k-th, so that those which recur in other views
+    come first, and not those that are large in one.
+    """
+    whitened, width = [], max(2 * n_clusters, _FEWEST_COMPONENTS)
+    for similarity in similarities:
+        scores = similarity.components(2 * width)
+        variances = squared_norms(scores.T)
+        penalty = variances[:n_clusters].min(initial=np.inf) + 0.02 * variances.max(initial=0)
+        whitened.append(scores / np.sqrt(variances + penalty))
+    points = unit_rows(principal_scores(np.hstack(whitened), width))
+    indices, squared = nearest_neighbours(points, count)
+    return indices, -squared
+
+
 def _ridge_coefficients(similarities: list[Similarity]) -> Array:
     """Regress each sample on all the others, with their mean square as the penalty."""
     from scipy.linalg import get_lapack_funcs
 
     gram = _mix((s.rows(slice(None)) for s in similarities), np.ones(len(similarities)))
     penalty = max(float(gram.diagonal().mean()), 0.01 * len(similarities))
-    # With the offsets put back, the matrix is a Gram matrix again and has a Cholesky factor.
-    offsets, present = [s.offsets for s in similarities], [s.present for s in similarities]
-    gram += np.column_stack(offsets + present) @ np.vstack(present + offsets)
+    # With the means put back, the matrix is a Gram matrix again and has a Cholesky factor.
+    present = np.column_stack([s.present for s in similarities]).astype(np.float32)
+    gram += present * np.array([s.level for s in similarities], np.float32) @ present.T
     gram[np.diag_indices_from(gram)] += penalty
     factorise, invert = get_lapack_funcs(("potrf", "potri"), (gram,))
     upper = invert(factorise(gram.T, overwrite_a=True)[0], overwrite_c=True)[0]

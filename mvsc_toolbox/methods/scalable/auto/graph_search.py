@@ -1,5 +1,6 @@
-"""Cluster many candidate graphs, and let the graphs together judge the partitions."""
+"""Cluster many candidate graphs, score the partitions, and combine the best."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,100 +8,109 @@ import numpy as np
 from ....core.arrays import Array, Matrix
 from ....core.scaling import unit_rows
 from ....ops.anchors.rough_spectral import discriminant_labels, rough_eigenpairs, round_embedding
-from .association import association, cohesion, fuse
+from .association import association, cohesion, fuse, move_samples
+from .consensus import consensus
 
 # Graphs by (scaling, name), each with weights that sum to 1.
 Graphs = dict[tuple[str, str], Matrix]
 
-# The cohesion from which a graph is trusted edge by edge.
-_CLEAN = 2 / 3
-_FUSED = 8
-_GAP_FLOOR, _GAP_POWER = 0.003, 0.75
+_COMBINED = 8  # partitions
+_SHARPNESS = 10  # a partition that scores 7 % below the best gets half a vote
+_SUBSPACES, _CLEAN = 0.8, 0.9  # the cohesion from which ridge graphs, and single edges, count
 
 
 @dataclass
-class Verdict:
-    """The outcome of `search_graphs`.
+class Outcome:
+    """What `search_graphs` found.
 
     Attributes
     ----------
-    winner : (str, str)
-        The graph with the best partition.
-    judge : sparse array
+    best : (str, str)
+        The candidate with the best partition.
+    graph : sparse array
+        The mean graph, on which the partitions were scored.
     embedding : array
-        The winner's.
+        The best candidate's.
     labels : array
-        The winner's partition after the finishing step.
+        The combined partition.
     account : str
-        The judge and the finishing step, in words.
+        How the partitions were scored and combined, in words.
     """
 
-    winner: tuple[str, str]
-    judge: Matrix
+    best: tuple[str, str]
+    graph: Matrix
     embedding: Array
     labels: Array
     account: str
 
 
-def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> Verdict:
-    """Pick the best of the graphs' spectral partitions, and finish it."""
-    vectors, partitions, start = {}, {}, None
-    for key, graph in graphs.items():
+def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> Outcome:
+    """Combine the best of the graphs' spectral partitions."""
+    embeddings, partitions, start = [], [], None
+
+    def add(graph: Matrix) -> None:
+        nonlocal start
         start = rough_eigenpairs(graph, n_clusters, start)[1]
-        vectors[key] = start[:, :n_clusters]
-        partitions[key] = round_embedding(vectors[key])
+        embeddings.append(unit_rows(start[:, :n_clusters]))
+        partitions.append(round_embedding(start[:, :n_clusters]))
 
-    judge, judge_name = _choose_judge(graphs, list(partitions.values()))
-    scores = {key: association(judge, labels) for key, labels in partitions.items()}
-    ranked = sorted(scores, key=lambda key: -round(scores[key], 9))
-    winner = ranked[0]
-    if cohesion(judge, partitions[winner]) >= _CLEAN:
-        labels = fuse(judge, [partitions[key] for key in ranked[:_FUSED]], rng)
-        finish = "fused with the runners-up"
-    else:
-        # Raising the score further would fit chance edges. A clump in one view can also dominate
-        # the joint graphs here, so ask how well each partition holds in the views one by one.
-        separate = [graph for key, graph in graphs.items() if "per-view" in key[1]] or [judge]
-        views = sum(separate) / len(separate)
-        held = {key: max(cohesion(views, partitions[key]), 0) for key in ranked}
-        winner = max(ranked, key=lambda key: scores[key] * held[key] ** 0.5)
-        labels = discriminant_labels(unit_rows(vectors[winner]), partitions[winner])
-        finish = "borders redrawn for noise"
-    account = f"judged by {judge_name}; {finish}"
-    return Verdict(winner, judge, unit_rows(vectors[winner]), labels, account)
-
-
-def count_evidence(graphs: Graphs, most: int) -> tuple[Array, Array]:
-    """Return the numbers of clusters from 2 to `most`, and the graphs' mean eigengap after each.
-
-    A gap is the log ratio of two Laplacian eigenvalues. Without clusters it falls roughly as 1/k,
-    and most of that fall is undone; undoing all of it would favour chance gaps at large k.
-    """
-    counts, gaps, start = np.arange(2, most + 1), [], None
     for graph in graphs.values():
-        values, start = rough_eigenpairs(graph, most + 1, start)
-        gaps.append(np.diff(np.log(1 + _GAP_FLOOR - values[1 : most + 1])))
-    return counts, np.mean(gaps, axis=0) * counts**_GAP_POWER
+        add(graph)
+    subspaces = _holds_subspaces(graphs, partitions)
+    mean = _mean(graphs, lambda name: name == "ridge near") if subspaces else neighbour_mean(graphs)
+    add(mean)
+    # A clump in one view can dominate the joint graphs, but not the views one by one.
+    has_separate = not subspaces and any("per-view" in name for _, name in graphs)
+    separate = _mean(graphs, lambda name: "per-view" in name) if has_separate else None
+
+    def rank(indices: list[int]) -> tuple[list[int], Array]:
+        scores = np.array([_score(partitions[i], mean, separate) for i in indices])
+        best = np.argsort(-scores.round(9), kind="stable")[:_COMBINED]
+        return [indices[i] for i in best], scores[best]
+
+    ranked, _ = rank(list(range(len(partitions))))
+    if subspaces or cohesion(mean, partitions[ranked[0]]) >= _CLEAN:
+        labels = fuse(mean, [partitions[i] for i in ranked], rng)
+        step = "improved by crossing the best partitions"
+    else:  # a higher score would only fit chance edges
+        voters = [i for i, (_, name) in enumerate(graphs) if "ridge" not in name] + [len(graphs)]
+        for i in voters:
+            partitions[i] = discriminant_labels(embeddings[i], partitions[i])
+        ranked, scores = rank(voters)
+        votes = (scores.clip(1e-9) / max(scores[0], 1e-9)) ** _SHARPNESS
+        labels = move_samples(mean, consensus([partitions[i] for i in ranked], votes), rng)
+        points = np.hstack([embeddings[i] * vote**0.5 for i, vote in zip(ranked, votes)])
+        points = points @ np.linalg.eigh(points.T @ points)[1][:, -n_clusters:]
+        labels, step = discriminant_labels(points, labels), "consensus of the best partitions"
+    first = next(i for i in ranked if i < len(graphs))
+    account = f"scored on the {'ridge' if subspaces else 'neighbour'} graphs; {step}"
+    return Outcome(list(graphs)[first], mean, embeddings[first], labels, account)
 
 
-def _choose_judge(graphs: Graphs, partitions: list[Array]) -> tuple[Matrix, str]:
-    """Use the ridge graphs if they split more cleanly than neighbour graphs of their size."""
+def neighbour_mean(graphs: Graphs) -> Matrix:
+    """Average the neighbour graphs. Per-view ones count double, as there are fewer."""
+    return _mean(graphs, lambda name: 0 if "ridge" in name else 1 + ("per-view" in name))
 
-    def mean(shares: dict[str, float]) -> Matrix:
-        keys = [key for key in graphs if key[1] in shares]
-        total = sum(shares[name] for _, name in keys)
-        return sum(graphs[key] * (shares[key[1]] / total) for key in keys)
 
-    def best(name: str) -> tuple[float, float]:
-        graph = mean({name: 1})
+def _score(labels: Array, mean: Matrix, separate: Matrix | None) -> float:
+    held = 1.0 if separate is None else max(cohesion(separate, labels), 0)
+    return float(association(mean, labels) * held**0.25)
+
+
+def _mean(graphs: Graphs, share: Callable[[str], float]) -> Matrix:
+    total = sum(share(name) for _, name in graphs)
+    return sum(graph * (share(name) / total) for (_, name), graph in graphs.items() if share(name))
+
+
+def _holds_subspaces(graphs: Graphs, partitions: list[Array]) -> bool:
+    """Tell whether the ridge graphs split cleanly, and better than the near joint graphs."""
+
+    def best(kind: str) -> tuple[float, float]:
+        graph = _mean(graphs, lambda name: name == kind)
         scores = [association(graph, labels) for labels in partitions]
         return max(scores), cohesion(graph, partitions[int(np.argmax(scores))])
 
-    names = [name for _, name in graphs]
-    if "ridge near" in names:
-        score, clean = best("ridge near")
-        if clean >= _CLEAN and score > max(best("joint near"), best("weighted joint near"))[0]:
-            return mean({"ridge near": 1}), "the ridge graphs"
-    # There are two joint graphs for each per-view one; this gives both kinds an equal say.
-    shares = {name: 1.0 if "joint" in name else 2.0 for name in names if "ridge" not in name}
-    return mean(shares), "the neighbour graphs"
+    if all(name != "ridge near" for _, name in graphs):
+        return False
+    score, clean = best("ridge near")
+    return clean >= _SUBSPACES and score > best("joint near")[0]

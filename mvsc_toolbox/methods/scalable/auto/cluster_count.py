@@ -1,0 +1,37 @@
+"""Estimate the number of clusters from the graphs' spectra."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ....core.arrays import Array, Matrix
+from ....ops.anchors.rough_spectral import rough_eigenpairs
+
+_USUAL, _MOST = 50, 150
+# This share of the first eigenvalues' mean is added to each. Otherwise one far group would
+# outweigh the gaps among all the others.
+_FLOOR, _FIRST = 0.15, 20
+
+
+def count_evidence(graphs: list[Matrix], most: int | None) -> tuple[Array, Array]:
+    """Return the numbers of clusters from 2 to `most`, and the graphs' mean eigengap after each.
+
+    Without `most` they end at 50, unless the mean graph has its widest gap between 50 and 150.
+    """
+    limit = max(graphs[0].shape[0] // 3, 2)
+    if most is None:
+        most = _USUAL
+        if limit > most and _gaps([sum(graphs)], min(_MOST, limit)).argmax() + 2 > most:
+            most = _MOST
+    gaps = _gaps(graphs, min(most, limit))
+    return np.arange(2, len(gaps) + 2), gaps
+
+
+def _gaps(graphs: Iterable[Matrix], most: int) -> Array:
+    """Return the log ratios of Laplacian eigenvalues, times √k since chance gaps narrow with k."""
+    gaps, start = [], None
+    for graph in graphs:
+        values, start = rough_eigenpairs(graph, most + 1, start)
+        cuts = 1 - values[1 : most + 1]
+        gaps.append(np.diff(np.log(cuts + _FLOOR * cuts[:_FIRST].mean() + 0.003)))
+    return np.mean(gaps, axis=0) * np.sqrt(np.arange(2, most + 1))
