@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from .data_flags import add_data_flags, check_output, read_data
 from .progress import progress_bar
 from .settings import parse_setting
+from .trust import FIGURES, add_trust, add_trust_flags, check_trust_flags
 
 if TYPE_CHECKING:
     from ..core.result import Result
@@ -66,6 +67,7 @@ def add_parser(subparsers: Any) -> None:
         help="save also the parts that could reveal the features; predict needs them",
     )
     parser.add_argument("--mat-version", choices=("7", "7.3"), help="default: 7 if it fits")
+    add_trust_flags(parser)
     parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
     parser.set_defaults(run=run)
 
@@ -84,6 +86,7 @@ def run(args: argparse.Namespace) -> int:
             raise ValueError(f"{name} is set twice: to {options[name]} and {value}. Keep one.")
     method.with_defaults({name: options[name] for name in options if name not in _SETTINGS})
     _check_out(args)
+    check_trust_flags(args)
     data = read_data(args)
     report = sys.stderr if args.json else sys.stdout
     print(data.describe(), file=report, flush=True)
@@ -94,7 +97,9 @@ def run(args: argparse.Namespace) -> int:
         warn_if_grouped(data.labels, method.title)
 
     result, seconds = timed_cluster(data, k, method.name, **options)
-    print(_summary(result, seconds, estimated=k is None), file=report)
+    print(_summary(result, seconds, estimated=k is None), file=report, flush=True)
+    for line in add_trust(result, data.views, options, args):
+        print(line, file=report)
     scores = None if data.labels is None else evaluate(data.labels, result.labels)
     ids = None if result.sample_ids is None else id_texts(result.sample_ids)
     if args.json:
@@ -102,6 +107,8 @@ def run(args: argparse.Namespace) -> int:
         about = {name: getattr(result, name) for name in (*kept, "converged", "params")}
         content: dict[str, Any] = {"labels": result.labels, "sample_ids": ids, "scores": scores}
         content |= {"data": data.name, **about}
+        content["has_clusters"] = result.variables.get("has_clusters", True)
+        content |= {name: _without_nan(result.variables.get(name)) for name in FIGURES}
         print(json.dumps(content, default=lambda array: array.tolist()))
     elif scores:
         print(format_scores(scores))
@@ -113,6 +120,13 @@ def run(args: argparse.Namespace) -> int:
     if args.out:
         print(_save(result, args), file=report)
     return 0
+
+
+def _without_nan(value: Any) -> Any:
+    """Return an array with None for NaN, which JSON lacks."""
+    import numpy as np
+
+    return np.where(np.isnan(value), None, value) if np.ndim(value) else value
 
 
 def _check_out(args: argparse.Namespace) -> None:
@@ -192,7 +206,7 @@ def _summary(result: "Result", seconds: float, estimated: bool) -> str:
     lines = [line]
     if "choice" in result.variables:
         lines.append(f"chose: {result.variables['choice']}")
-    if estimated and "k_evidence" in result.variables:
+    if estimated and result.n_clusters > 1 and "k_evidence" in result.variables:
         ks, evidence = (np.ravel(result.variables[name]) for name in ("k_candidates", "k_evidence"))
         best = ", ".join(f"k={ks[i]} ({evidence[i]:.3g})" for i in np.argsort(-evidence)[:5])
         lines.append(f"k was estimated; strongest evidence: {best}")

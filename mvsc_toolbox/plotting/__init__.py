@@ -13,6 +13,7 @@ from .scores import (
     plot_views,
 )
 from .style import paper_figure
+from .trust import plot_trust
 
 __all__ = [
     "paper_figure",
@@ -26,5 +27,6 @@ __all__ = [
     "plot_rates",
     "plot_sensitivity",
     "plot_sensitivity_2d",
+    "plot_trust",
     "plot_views",
 ]
