@@ -39,7 +39,8 @@ def titled_labels(table: Table) -> list[int]:
 def take_words(table: Table, as_labels: bool) -> list[int]:
     """Take out the columns of words, and return those that did not become the labels."""
     words = [c for c in table.free if c in table.words]
-    filled = [c for c in words if 2 * np.count_nonzero(table.texts(c)) > len(table)]
+    cells = {c: [cell for cell in table.texts(c) if cell] for c in words}
+    filled = [c for c in words if 2 * len(cells[c]) > len(table) and len(set(cells[c])) > 1]
     if as_labels and len(filled) > 1:
         options = " or ".join(f"labels={table.argument(c, table.prefix)}" for c in filled[:5])
         raise ValueError(
@@ -121,13 +122,18 @@ def _label_copies(features: Array, labels: Array) -> Array:
     return marks
 
 
+def _is_gap(cell: str) -> bool:
+    failed = cell.startswith("#") and cell.endswith(("!", "?"))  # such as #DIV/0!
+    return failed or cell == "NA" or cell.lower() in MISSING - _LETTERS
+
+
 def _class_names(table: Table, column: int) -> Array:
     """Return a column as text that is empty where it is missing, with one spelling per class."""
     cells = table.texts(column)
     if table.kinds[column] == "b":
         cells = [{"0": "FALSE", "1": "TRUE"}.get(cell, cell) for cell in cells]
     tidy = {cell: " ".join(unicodedata.normalize("NFKC", cell).split()) for cell in set(cells)}
-    tidy |= {cell: "" for cell in tidy if cell == "NA" or cell.lower() in MISSING - _LETTERS}
+    tidy |= {cell: "" for cell in tidy if _is_gap(cell)}
     spellings: dict[str, str] = {}
     for label in sorted(set(tidy.values())):
         other = spellings.setdefault(label.casefold().rstrip(".,;"), label)

@@ -11,7 +11,8 @@ from ..samples import as_ids, id_texts
 from ..validation import WHOLE_SAMPLES_ONLY
 
 MISSING = {"", "na", "n/a", "nan", "null", "-", "?", "#n/a"}
-_FORMATTED = re.compile(r"\W*\d[\d., ]*\W*")  # 12%, (3.5), $4: faulty numbers, not words
+# 12%, (3.5), $4 and 1.5 kg are faulty numbers, not words.
+_FORMATTED = re.compile(r"\W*\d[\d., ]*\W*|-?\d+[.,]\d+ [^\d\s]+")
 
 
 class Table:
@@ -24,8 +25,6 @@ class Table:
         The line of the file that each row came from.
     empty_lines : list of int
         The lines below the titles that hold only delimiters.
-    lines_above : dict
-        The line of each title, caption or row of units, by its first cell.
     titles : list of str
         Empty for a column that has none.
     values : ndarray
@@ -48,7 +47,6 @@ class Table:
             raise ValueError(f"{name} is empty: it has shape {frame.shape}.")
         self.name, self.frame, self.lines = name, frame, lines
         self.empty_lines: list[int] = []
-        self.lines_above: dict[str, int] = {}
         self.titles = id_texts(as_ids(frame.columns))
         self.kinds = np.array([dtype.kind for dtype in frame.dtypes])
         self.free = list(range(frame.shape[1]))
@@ -140,6 +138,8 @@ class Table:
             fault, remedy = f"{cell!r} is not a finite number", "Correct it."
             fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
             fault += " (if the column names the rows, pass ids=1)" * (columns[column] == 0)
+        if row == 0 and self.lines and not any(self.titles):
+            remedy += " If this line holds titles, pass header=True."
         raise ValueError(
             f"{self.name}, {place}, {self.title(columns[column], False)}: {fault}; there are "
             f"{np.sum(~finite)} such cells in all. {remedy}"

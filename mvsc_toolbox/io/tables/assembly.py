@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Array
 from ...core.frames.classes import check_no_classes, take_labels
 from ...core.frames.masks import has_flags, trusts_ids
 from ...core.frames.sheets import (
@@ -74,9 +73,6 @@ def load_tables(
     sizes = [len(sheet.features) for sheet in views]
     sample_ids = match_sheets(sheets, graphs, trusts_ids(mask.given))
     if sample_ids is not None:
-        for table, axis in zip((table for table in tables if table.free), axes):
-            if not axis and len(table) < len(sample_ids):
-                _check_none_skipped(table, sample_ids)
         unnamed = [sheet.name for sheet in sheets if sheet.ids is None]
         unnamed += ["the labels"] * (given is not None and not is_pandas(labels))
         unnamed += ["the mask"] * (has_flags(mask.given) and not is_pandas(mask.given))
@@ -139,6 +135,8 @@ def label_sheet(table: Table) -> Sheet:
             f"Cannot tell which column of {table.name} holds the labels. Name it, as in "
             f"labels={table.argument(len(table.titles) - 1, table.prefix)}."
         )
+    if labels.dtype.kind == "U" and len(set(labels)) == len(labels) > 9:
+        raise ValueError(f"No label in {table.name} occurs twice. Add the column of the classes.")
     return Sheet(table.name, ids=table.ids, labels={table.name: labels})
 
 
@@ -186,19 +184,6 @@ def _sample_axes(views: list[Sheet], lengths: set[int], sample_axis: Any) -> lis
             "the rows by position, pass ids=False."
         )
     return [0] * len(views)
-
-
-def _check_none_skipped(table: Table, sample_ids: Array) -> None:
-    """Raise ValueError if a sample is absent only because its row was taken for a title."""
-    lacking = set(id_keys(sample_ids)) - set(
-        id_keys(sample_ids if table.ids is None else table.ids)
-    )
-    for cell, line in table.lines_above.items():
-        if id_keys(np.array([cell]))[0] in lacking:
-            raise ValueError(
-                f"{table.name}, line {line}, starts with the sample {cell!r} but was read as "
-                "titles or units, as it is not all numbers. Correct it, or pass header=False."
-            )
 
 
 def _titles_agree(views: list[Sheet]) -> bool:

@@ -1,5 +1,6 @@
 """The tables in a CSV, TSV, Excel or Parquet file."""
 
+import csv
 import warnings
 import zipfile
 from dataclasses import dataclass
@@ -31,7 +32,11 @@ def read_tables(path: Path, form: Form, sheets: list[str] | None = None) -> dict
         return _read_excel(path, form, sheets)
     if path.suffix.lower() in PARQUET_SUFFIXES:
         return {path.stem: _read_parquet(path)}
-    return {path.stem: read_delimited(_read_text(path, form), path.name, form.decimal, form.header)}
+    text = _read_text(path, form)
+    try:
+        return {path.stem: read_delimited(text, path.name, form.decimal, form.header)}
+    except csv.Error as error:
+        raise ValueError(f"{path.name} is not a table: {error}. Correct it.") from None
 
 
 def _read_text(path: Path, form: Form) -> str:

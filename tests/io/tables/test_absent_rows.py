@@ -120,8 +120,9 @@ def test_an_empty_row_is_never_skipped_into_a_shift(tmp_path):
     np.testing.assert_array_equal(data.mask, mask)
 
 
-def test_a_faulty_first_row_is_not_an_absent_sample(tmp_path):
+@pytest.mark.parametrize("fault", ["#DIV/0!", "failed"])
+def test_a_faulty_first_row_is_not_an_absent_sample(tmp_path, fault):
     faulty = FRAMES[0].iloc[:, :2].astype(object)
-    faulty.iloc[0, 0] = "#DIV/0!"
-    with pytest.raises(ValueError, match=r"a\.csv, line 2, starts with the sample 'P00'"):
+    faulty.iloc[0] = fault
+    with pytest.raises(ValueError, match=rf"a\.csv, line 2, column 2 .a0.: '{fault}'"):
         mv.load(save(tmp_path, [faulty, FRAMES[1]]))

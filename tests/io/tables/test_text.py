@@ -57,7 +57,9 @@ FORMS = {
     "details of the export": "Exported,2024\nRows,6\n\nid,a,b,c\n" + rows("pqrstu", LINES),
     "Octave's text": "# name: X\n# type: matrix\n# rows: 6\n " + CLEAN.replace(",", " ") + "\n\n",
     "caption above numbers as titles": "a;b;c\n\n0;1;2\nm;m;m\n" + GERMAN,
-    "R's row names below years": "2001,2002,2003\n" + rows("pqrstu", LINES),
+    "bars, decimal commas": GERMAN.replace(";", "|"),
+    "blanks, decimal commas": GERMAN.replace(";", " "),
+    "bars inside names": rows([f"TP5{i}|715{i}" for i in range(6)], LINES),
     "line break in a title": 'a,"length\n(cm)",c\n' + CLEAN,
     "no units": "a,b,c\n-,-,-\n" + CLEAN,
     "numbers as titles": "name,400,410,420\n" + rows("pqrstu", LINES),
@@ -206,14 +208,32 @@ def test_header_argument(file):
     assert mv.load(file("0,1,2\n" + CLEAN), header=False).n_samples == 7
 
 
+def test_header_argument_skips_a_caption(file):
+    data = mv.load(file("Run 7\n\n7,2,5\n" + CLEAN), header=True)
+    np.testing.assert_array_equal(data.views[0], X)
+
+
+def test_lines_longer_than_the_csv_modules_largest_cell(file):
+    wide = np.random.default_rng(0).random((3, 8000))
+    np.testing.assert_array_equal(mv.load(file(rows("pqr", *wide.T))).views[0], wide)
+
+
+def test_identifiers_alone_are_not_labels(file):
+    names = rows([f"S{i}" for i in range(13)])
+    with pytest.raises(ValueError, match="occurs twice"):
+        mv.load(file(CLEAN * 2), labels=file(names, "clinic.csv"))
+
+
 def test_a_view_that_lacks_a_row_is_not_transposed(file):
     with pytest.raises(ValueError, match=r"6 in a\.csv, 5 in b\.csv"):
         mv.load([file(CLEAN, "a.csv"), file("\n".join(LINES[1:]), "b.csv")])
 
 
-def test_remarks_are_left_out_with_a_warning(file):
+@pytest.mark.parametrize("remarks", [["", "odd", "", "", "", ""], ["checked"] * 6])
+def test_remarks_are_left_out_with_a_warning(file, remarks):
     with pytest.warns(UserWarning, match=r"column 4 \(remark\)"):
-        data = mv.load(file("a,b,c,remark\n" + rows(LINES, ["", "odd", "", "", "", ""])))
+        data = mv.load(file("a,b,c,remark\n" + rows(LINES, remarks)))
+    assert data.labels is None
     np.testing.assert_array_equal(data.views[0], X)
 
 
@@ -234,12 +254,17 @@ def test_mark_that_could_be_either(file):
         (CLEAN.replace("0.5,", "#DIV/0!,", 1), "line 1, column 1: '#DIV/0!'"),
         ("nan,nan,1\n" + CLEAN, "line 1, column 1: the value is missing"),
         (CLEAN + "1,2\n", "line 7, column 3: the value is missing"),
-        (CLEAN + "1,2,3,4\n", "line 7, has more than the 3"),
-        (CLEAN * 20 + "1,2,3,4\n" + CLEAN * 40, "line 121, has more than the 3"),
+        (CLEAN + "1,2,3,4\n", "line 7, has 4 cell.*most lines have 3"),
+        (CLEAN * 20 + "1,2,3,4\n" + CLEAN * 40, "line 121, has 4 cell"),
         ("a,b,c\n1.5,,\n" + CLEAN, "line 2, column 2 .b.: the value is missing"),
         ("id,a,b,c\no,,,1\n" + rows("pqrstu", LINES), "line 2, column 2 .a.: the value is missing"),
         (GERMAN.replace("2,5", "2.5"), "'2.5' among numbers with the decimal mark ','"),
-        (CLEAN + '"1,2,3\n', "quotation mark"),
+        (CLEAN + '1,2,"3\n' + CLEAN * 2, "quotation mark"),
+        (rows("pqrstu", LINES) + "Source: our lab\n", "line 7, has 1 cell.*remark"),
+        ("2001,2002,2003\n" + rows("pqrstu", LINES), "line 1.*header=True"),
+        ("1,2,3\n2,5,1\n4,4,2\n", "titles or a sample.*header=False"),
+        (rows(LINES, [f"{i}.5 kg" for i in range(6)]), "'0.5 kg' is not a finite number"),
+        (rows(LINES, ["#REF!", *WORDS[1:]]), "no label for 1 of 6"),
         ("# first\n" + CLEAN + "# second\n" + CLEAN, "2 blocks of 6 rows"),
         ("# name: S\n# type: sparse matrix\n" + CLEAN, "Octave"),
         (rows(LINES, [f"{i}%" for i in range(6)]), "'0%' is not a finite number"),
