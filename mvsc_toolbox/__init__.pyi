@@ -218,3 +218,5 @@ from .parity import (
 )
 from .pipeline import cluster as cluster
 from .scanning.folder import scan as scan
+from .trust.assessment import assess as assess
+from .trust.report import Trust as Trust
