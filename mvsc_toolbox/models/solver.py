@@ -66,7 +66,7 @@ def solve(
         The most passes.
     tol : float, optional
         Stop when every X_v − X_v Z_v − E_v and Z_v − G_v is at most this. The default is 1e-7, or
-        1e-5 with landmarks, or 1e-4 in float32. With 0, all passes are made.
+        1e-4 with landmarks or in float32. With 0, all passes are made.
     norm : {"row_sum", "max", "column", "frobenius"}
         How a residual is measured: by its largest absolute row sum (MATLAB's ``norm(A, inf)``), its
         largest entry, its longest column, or its Frobenius norm. Landmarks always use "column".
@@ -101,7 +101,7 @@ def solve(
     rhos = [schedule(first, growth, cap, "rho") for first, cap in zip(firsts, caps)]
     stopping = stopping_test(norm, tol, views.dtype, is_sampled=m < n)
     passes = Passes(name, max_iter, warn=stopping.tol > 0)
-    keep_copies = bool(exact_history or record)
+    keep_copies = bool(exact_history or record) or (m < n and count == 1)  # new memory is slow
     is_direct = dictionary == "identity" and len(objective.terms) == 2 and not interleaved
     check_footprint(name, objective, views, dictionary, min(m, n), keep_copies)
 
@@ -140,6 +140,6 @@ def stopping_test(
 ) -> Stopping:
     """Return the test that `solve` describes."""
     check_choice(norm, "norm", NORMS)
-    default = 1e-4 if dtype == "float32" else 1e-5 if is_sampled else 1e-7
+    default = 1e-4 if dtype == "float32" or is_sampled else 1e-7
     tol = default if tol is None else check_number(tol, "tol")
     return Stopping(NORMS["column" if is_sampled else norm], tol)

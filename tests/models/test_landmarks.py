@@ -67,7 +67,7 @@ def test_columns_belong_to_the_landmarks_in_any_row_order():
     )
     Z, E, landmarks = (given.variables[name] for name in ("Z", "E", "landmarks"))
     residual = np.vstack([X[landmarks].T - X.T @ Z[:, :, v] for v, X in enumerate(views)])
-    assert abs(residual - E).max() < 1e-5
+    assert abs(residual - E).max() < 1e-4  # where landmarks stop
     assert np.array_equal(order[moved.variables["landmarks"]], landmarks)
     assert np.array_equal(moved.labels, given.labels[order])
 

@@ -60,21 +60,22 @@ class Constraint:
         On the left, ρI + μAᵀA is diagonal within the span of Q, and ρI outside it.
         """
         frame, xp, R = self.frames[v], self.backend.xp, self.R[v]
-        s, inside = frame.s[:, None], frame.project(M)
-        if not frame.is_square:
-            M -= frame.lift(inside, Z)
+        s, inside, others = frame.s[:, None], frame.project(M), frame.complement
         D = Z[: len(inside)]
         D[...] = inside
         xp.multiply(frame.C, s, out=R)  # the residual of Z = 0
         self.kernels.z_correction(D, frame.s, R, self.E[v], self.Y[v], mu, rho)
         D += inside
-        del inside
+        inside = coupling.solve(inside, 1 / rho) if others is None else 0
         D = coupling.solve(D, 1 / (rho + mu * s * s))
         xp.multiply(xp.subtract(frame.C, D, out=R), s, out=R)
-        frame.lift(D, Z)
-        del D
-        if not frame.is_square:
-            Z += coupling.solve(M, 1 / rho)
+        if others is None:  # treat all of M as outside, and then replace its part inside
+            coupling.solve(M, 1 / rho, out=Z)
+            Z += frame.lift(xp.subtract(D, inside, out=D), M)
+        else:
+            frame.lift(D, Z)
+            if len(others):
+                Z += xp.matmul(others.T, coupling.solve(others @ M, 1 / rho), out=M)
 
     def e_step(self, mu: float, only: int | None = None) -> None:
         """Set E to the error's proximal map at R + Y/μ, and update every Y_v.

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Copy:
     """G and its multiplier W, flat and in the order of the penalty's unfolding.
 
-    `shrink` makes a new G. Delete it as soon as the pass no longer needs it.
+    Where memory is short, delete G once a pass no longer needs it; `shrink` makes a new one.
 
     Attributes
     ----------
@@ -40,7 +40,8 @@ class Copy:
         """Set G to the proximal map at Z + W/ρ. That point takes W's place until `update`."""
         rho = self.rho.value
         self.kernels.unfold_shifted(self.Z, self.W, self.term.alignment, rho)
-        self.G = self.xp.empty_like(self.W)
+        if not hasattr(self, "G"):
+            self.G = self.xp.empty_like(self.W)
         self.term.shrink(self.folded(self.W), self.term.weight / rho, self.folded(self.G))
 
     def update(self, M: Array, of_g: float, of_w: float, *, add: bool) -> None:

@@ -47,12 +47,14 @@ class Coupling:
     def _single(self) -> Array:
         return self.K.astype("float32", copy=False)
 
-    def solve(self, B: Array, weights: Array | float) -> Array:
-        """Return Z as a new array, for one weight or a column of them."""
+    def solve(self, B: Array, weights: Array | float, out: Array | None = None) -> Array:
+        """Return Z in `out` or as a new array, for one weight or a column of them."""
         xp, n = namespace(B), len(self.K)
+        if isinstance(weights, float) and len(B) > 2 * n:
+            return xp.matmul(B, self.solve(xp.eye(n, dtype=B.dtype), weights), out=out)
+        if out is not None:
+            return xp.positive(self.solve(B, weights), out=out)
         if isinstance(weights, float):
-            if len(B) > 2 * n:
-                return B @ self.solve(xp.eye(n, dtype=B.dtype), weights)
             weights = xp.full((len(B), 1), weights, B.dtype)
         weights = self.scale * weights
         ratio = float(weights.max()) * self._largest if len(B) else 0.0

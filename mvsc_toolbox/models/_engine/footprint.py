@@ -58,7 +58,7 @@ def footprint(
     is_plain = not objective.of_kind(Error)[0].scales_columns or isinstance(dictionary, list)
 
     factors = 0 if isinstance(dictionary, str) else length * sum(ranks)
-    tensors = 4 + copies * (1 + keep_copies) + 0.5 * smooth
+    tensors = 4 + copies + (copies - 1) * keep_copies + 0.5 * smooth
     steps = (
         m * (tensors * V * rows + 2 * rows + 3 * sum(ranks) + (2 + V * smooth) * m) + 2 * factors
     )

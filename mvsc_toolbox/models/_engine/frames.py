@@ -42,7 +42,17 @@ class Frame:
         self.Qt = backend.array(basis.reduce(backend.array(factor.Q.T).T).T)
         self.s = backend.array(factor.s)
         self.C = backend.array((factor.Q if columns is None else factor.Q[columns]).T)
-        self.is_square = len(self.s) == min(basis.size, basis.length)
+        self._is_complete = len(self.s) == min(basis.size, basis.length)
+
+    @cached_property
+    def complement(self) -> Array | None:
+        """The rows that complete Qᵀ to a square matrix, or None if they would be most of it."""
+        rank, size = self.Qt.shape
+        if self._is_complete:
+            return self.Qt[:0]
+        if 2 * rank < size:
+            return None
+        return self.backend.xp.linalg.qr(self.Qt.T, mode="complete")[0][:, rank:].T.copy()
 
     def represent(self, samples: Matrix) -> None:
         """Represent other `samples` (N x d) than the dictionary's own."""
@@ -95,7 +105,7 @@ class Frame:
 class IdentityFrame(Frame):
     """The constraint X = Z + E, with X and E in the basis of Z."""
 
-    largest_share, is_square = 1.0, True
+    largest_share, complement = 1.0, np.zeros((0, 0))
 
     def __init__(self, samples: Matrix, basis: Basis, backend: Backend) -> None:
         self.basis, self.backend, self.n_features = basis, backend, basis.length
