@@ -14,6 +14,8 @@ from .objective import Term
 if TYPE_CHECKING:
     from .state import State
 
+_MAGNIFICATION = 1000
+
 
 class Quadratic(NamedTuple):
     """A function of one Z_v: ½ tr(Z K Zᵀ) + ½ c‖Z‖² + ⟨C, Z⟩.
@@ -171,21 +173,25 @@ class SpectralEmbedding(Smooth):
         state, V = self.state, self.state.shape[2]
         if state.is_negligible(self.weight * self.n_clusters / V / state.gain**0.5):  # C's norm
             return Quadratic()
-        P, signs = state.of_pass(_embedding, self.n_clusters)
-        dtype = "float32" if state.tolerates_single(self.weight, 1) else P.dtype
+        # The term fades as ρ grows. Eigenvectors magnify rounding, so they stay exact for longer.
+        of_f, dtype = (
+            "float32" if state.tolerates_single(self.weight, size) else state.backend.dtype
+            for size in (_MAGNIFICATION, 1)
+        )
+        P, signs = state.of_pass(_embedding, self.n_clusters, of_f)
         return Quadratic(C=state.backend.xp.multiply(P, signs[v], dtype=dtype))
 
     def value(self) -> float:
-        P, _ = self.state.of_pass(_embedding, self.n_clusters)
+        P, _ = self.state.of_pass(_embedding, self.n_clusters, self.state.backend.dtype)
         return self.state.gain * float((self.state.affinity() * P).sum()) / 2
 
 
-def _embedding(state: "State", n_clusters: int) -> tuple[Array, list[Array]]:
+def _embedding(state: "State", n_clusters: int, dtype: str) -> tuple[Array, list[Array]]:
     """Return the squared distances between the rows of F, over V, and the signs of each Z_v."""
     xp, columns, signs = state.backend.xp, state.landmarks, []
 
     def entries(v: int) -> Array:
-        Z = state.Z(v)
+        Z = state.basis.expand(state.coordinates[v].astype(dtype, copy=False))
         signs.append((Z > 0).view("int8") - (Z < 0).view("int8"))
         return Z
 

@@ -66,7 +66,7 @@ class Constraint:
         xp.multiply(frame.C, s, out=R)  # the residual of Z = 0
         self.kernels.z_correction(D, frame.s, R, self.E[v], self.Y[v], mu, rho)
         D += inside
-        inside = coupling.solve(inside, 1 / rho) if others is None else 0
+        inside = coupling.solve(inside, 1 / rho) if others is None else inside[:0].copy()
         D = coupling.solve(D, 1 / (rho + mu * s * s))
         xp.multiply(xp.subtract(frame.C, D, out=R), s, out=R)
         if others is None:  # treat all of M as outside, and then replace its part inside
