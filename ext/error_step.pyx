@@ -20,9 +20,20 @@ cdef int check_length(const floating[::1] values, Py_ssize_t length) except -1:
     return 0
 
 
+cdef inline void add_squares(
+    const floating* r, const floating* y, floating inverse, floating* sums, Py_ssize_t N
+) noexcept nogil:
+    cdef Py_ssize_t j
+    cdef floating shifted
+    for j in range(N):
+        shifted = r[j] + inverse * y[j]
+        sums[j] += shifted * shifted
+
+
 def z_correction(
     floating[:, ::1] P, const floating[::1] s, floating[:, ::1] R,
     const floating[:, ::1] E, const floating[:, ::1] Y, double mu, double rho,
+    floating[::1] squares,
 ):
     cdef Py_ssize_t N = R.shape[1], i, j
     cdef floating inverse = 1 / mu, value, gain
@@ -33,7 +44,9 @@ def z_correction(
     check(P, R, R)
     check(R, E, Y)
     check_length(s, R.shape[0])
+    check_length(squares, N)
     with nogil:
+        squares[:] = 0
         for i in range(R.shape[0]):
             p, r, e, y = &P[i, 0], &R[i, 0], &E[i, 0], &Y[i, 0]
             value = s[i]
@@ -44,25 +57,20 @@ def z_correction(
                 p[j] = gain * (r[j] - e[j] + inverse * y[j])
             for j in range(N):
                 r[j] -= value * p[j]
+            add_squares(r, y, inverse, &squares[0], N)
 
 
 def shifted_squares(
     const floating[:, ::1] R, const floating[:, ::1] Y, double mu, floating[::1] out
 ):
-    cdef Py_ssize_t N = R.shape[1], i, j
-    cdef floating inverse = 1 / mu, shifted
-    cdef floating* sums = &out[0]
-    cdef const floating* r
-    cdef const floating* y
+    cdef Py_ssize_t N = R.shape[1], i
+    cdef floating inverse = 1 / mu
     check(R, Y, Y)
     check_length(out, N)
     with nogil:
         out[:] = 0
         for i in range(R.shape[0]):
-            r, y = &R[i, 0], &Y[i, 0]
-            for j in range(N):
-                shifted = r[j] + inverse * y[j]
-                sums[j] += shifted * shifted
+            add_squares(&R[i, 0], &Y[i, 0], inverse, &out[0], N)
 
 
 cdef inline void close_row(
@@ -72,8 +80,10 @@ cdef inline void close_row(
     cdef floating gap
     for j in range(N):
         gap = r[j] - e[j]
-        y[j] += mu * gap
         gaps[j] += gap * gap
+    if mu:
+        for j in range(N):
+            y[j] += mu * (r[j] - e[j])
 
 
 def scale_columns(

@@ -8,11 +8,35 @@ import numpy as np
 
 from libc.math cimport fabs
 
+cdef double EPS = 2.220446049250313e-16
+
 
 cdef int check(const double[::1] d, const double[::1] e) except -1:
     if d.shape[0] != e.shape[0] + 1:
         raise ValueError("The diagonal must be one longer than the off-diagonal.")
     return 0
+
+
+def eigenvalues(const double[::1] d, const double[::1] e, Py_ssize_t start, Py_ssize_t stop):
+    """Return the eigenvalues from `start` to `stop` by bisection. They must lie within (−1, 1)."""
+    check(d, e)
+    cdef Py_ssize_t count = stop - start, i, j
+    cdef double[::1] values = np.zeros(count), pivots = np.empty(count), below = np.empty(count)
+    cdef double step = 0.5, square, diagonal, pivot
+    with nogil:
+        while step > EPS / 4:
+            pivots[:], below[:] = 1, 0
+            for i in range(d.shape[0]):
+                # With a positive square, a zero pivot gives an infinity and never a NaN.
+                diagonal, square = d[i], (e[i - 1] * e[i - 1] + 1e-300 if i else 0)
+                for j in range(count):
+                    pivot = diagonal - values[j] - square / pivots[j]
+                    pivots[j] = pivot
+                    below[j] += 1.0 if pivot < 0 else 0.0
+            for j in range(count):
+                values[j] += -step if below[j] > start + j else step
+            step /= 2
+    return np.asarray(values)
 
 
 def eigenvectors(const double[::1] d, const double[::1] e, const double[::1] values):

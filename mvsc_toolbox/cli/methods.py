@@ -36,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
     title_width = max(len(method.title) for method in methods)
     for method in methods:
         traits = [] if any(method.dense_arrays) else ["scalable"]
+        if "n_landmarks" in method.defaults:  # these check their memory themselves
+            traits = ["scalable with n_landmarks"]
         traits += [text for trait, text in _TRAITS.items() if getattr(method, trait)]
         line = f"{method.name:{name_width}}  {method.title:{title_width}}  {', '.join(traits)}"
         print(line.rstrip())

@@ -6,7 +6,7 @@ from ..core.arrays import Array, Matrix, is_sparse, namespace, to_dense
 from ..core.validation import check_integer, check_matrix
 from ..ops.graph.graphs import laplacian, pkn_graph
 from ..ops.linalg.distances import squared_distances
-from ..ops.linalg.eigen import bottom_eigenpairs
+from ..ops.linalg.semidefinite import Eigenproblem
 from ..ops.ordering import take_samples
 from .landmarks import coarsened
 from .objective import Term
@@ -197,10 +197,10 @@ def _embedding(state: "State", n_clusters: int, dtype: str) -> tuple[Array, list
 
     S = state.affinity(map(entries, range(state.shape[2])))
     if columns is None:
-        F = bottom_eigenpairs(laplacian(S), n_clusters)[1]
+        F = Eigenproblem(-laplacian(S)).vectors(n_clusters)
         return squared_distances(F / state.shape[2] ** 0.5), signs
     columns = xp.asarray(columns)
-    known = bottom_eigenpairs(laplacian(S[columns]), n_clusters)[1]
+    known = Eigenproblem(-laplacian(S[columns])).vectors(n_clusters)
     known /= (state.gain * state.shape[2]) ** 0.5
     F = S @ known / xp.maximum(S.sum(axis=1, keepdims=True), 1e-30)  # the mean of its landmarks
     F[columns] = known

@@ -123,7 +123,7 @@ class State:
     def precision(self) -> float:
         """The relative error that a step may add to Z, without Z or a small E feeling it."""
         size = self.constraint.error_size
-        return self.loosest * (min(1, 100 * size / self.constraint.reach) if size else 1)
+        return self.loosest * (min(1, 50 * size / self.constraint.reach) if size else 1)
 
     def tolerates_single(self, weight: float, size: float) -> bool:
         """Tell whether a smooth term's K, of about this `size`, may be computed in float32."""

@@ -38,7 +38,7 @@ def test_alignment_kernels(V, R, N, mode, add, dtype):
 @given(st.integers(0, 9), sizes, dtypes)
 def test_step_kernels(rank, N, dtype):
     A, row = (rank, N), (N,)
-    assert_twins_agree("z_correction", dtype, A, (rank,), A, A, A, 0.7, 2.0)
+    assert_twins_agree("z_correction", dtype, A, (rank,), A, A, A, 0.7, 2.0, row)
     assert_twins_agree("shifted_squares", dtype, A, A, 0.7, row)
     assert_twins_agree("scale_columns", dtype, A, A, A, row, 0.7, 0.3, row)
     assert_twins_agree("shrink_entries", dtype, A, A, A, 0.9, 0.7, 0.3, row)

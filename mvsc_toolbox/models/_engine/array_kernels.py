@@ -47,12 +47,15 @@ def transpose_slices(G: Array) -> None:
     G[...] = G.transpose(0, 2, 1).copy()
 
 
-def z_correction(P: Array, s: Array, R: Array, E: Array, Y: Array, mu: float, rho: float) -> None:
-    """Replace P = Qᵀ(M − Z) by the D for which M + QD is the next Z, and update R."""
+def z_correction(
+    P: Array, s: Array, R: Array, E: Array, Y: Array, mu: float, rho: float, squares: Array
+) -> None:
+    """Replace P = Qᵀ(M − Z) by the D for which M + QD is the next Z, and update R and `squares`."""
     s = s[:, None]
     R -= s * P
     P[...] = mu * s / (rho + mu * s * s) * (R - E + Y / mu)
     R -= s * P
+    shifted_squares(R, Y, mu, squares)
 
 
 def shifted_squares(R: Array, Y: Array, mu: float, out: Array) -> None:

@@ -37,6 +37,7 @@ class Constraint:
         self.E, self.Y = ([zeros(*R.shape) for R in self.R] for _ in range(2))
         self._squares, self._gaps = (zeros(len(frames), self.R[0].shape[1]) for _ in range(2))
         self.gaps, self.error_size = to_host(self._gaps), 0.0
+        self._is_measured = [False] * len(frames)  # whether `_squares` are those of R + Y/μ
         self.is_idle = True
         self.reach = sum(float((frame.s**2).sum()) for frame in frames) ** 0.5
 
@@ -49,7 +50,10 @@ class Constraint:
         frame, xp = self.frames[v], self.backend.xp
         rough_below = precision * float(np.linalg.norm(Z)) / SINGLE_ERROR if xp is np else 0
         D = frame.project(xp.subtract(M, Z, out=Z), rough_below)
-        self.kernels.z_correction(D, frame.s, self.R[v], self.E[v], self.Y[v], mu, rho)
+        self.kernels.z_correction(
+            D, frame.s, self.R[v], self.E[v], self.Y[v], mu, rho, self._squares[v]
+        )
+        self._is_measured[v] = True
         xp.add(frame.lift(D, Z, rough_below), M, out=Z)
 
     def coupled_z_step(
@@ -64,7 +68,8 @@ class Constraint:
         D = Z[: len(inside)]
         D[...] = inside
         xp.multiply(frame.C, s, out=R)  # the residual of Z = 0
-        self.kernels.z_correction(D, frame.s, R, self.E[v], self.Y[v], mu, rho)
+        self.kernels.z_correction(D, frame.s, R, self.E[v], self.Y[v], mu, rho, self._squares[v])
+        self._is_measured[v] = False
         D += inside
         inside = coupling.solve(inside, 1 / rho) if others is None else inside[:0].copy()
         D = coupling.solve(D, 1 / (rho + mu * s * s))
@@ -84,8 +89,10 @@ class Constraint:
         """
         V = len(self.frames)
         is_last = only is None or only == V - 1
-        for v in (only - 1, only) if only else range(V):  # the others have not changed
-            self.kernels.shifted_squares(self.R[v], self.Y[v], mu, self._squares[v])
+        for v in range(V):
+            if not self._is_measured[v]:
+                self.kernels.shifted_squares(self.R[v], self.Y[v], mu, self._squares[v])
+            self._is_measured[v] = not is_last and v != only  # Y_v and μ are about to change
         squares = self._squares if self.error.per_view else self._squares.sum(axis=0)[None]
         lengths = self.backend.xp.sqrt(squares)
         scales = self.backend.array(self.error.scales(lengths, self.error.weight / mu))

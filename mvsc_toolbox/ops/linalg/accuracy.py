@@ -11,9 +11,9 @@ _SINGLE_FROM = 400
 def negligible(like: Array) -> float:
     """Return the relative error allowed in one step on arrays of this type.
 
-    In float64 it is about 1e-10, so that whole runs stay well within the 1e-8 of parity.
+    In float64 it is 1.4e-10, so that whole runs stay well within the 1e-8 of parity.
     """
-    return float(np.finfo(like.dtype).eps) ** 0.64
+    return float(np.finfo(like.dtype).eps) ** 0.63
 
 
 def gram_limit(like: Array) -> float:

@@ -14,6 +14,7 @@ class Eigenproblem:
     """
 
     def __init__(self, A: Array, *, whole: bool = False) -> None:
+        self._size = len(A)
         self._reduced = Tridiagonal(A) if is_staged(A) and not whole else None
         if self._reduced is None:
             self._ascending, self._vectors = namespace(A).linalg.eigh(A)
@@ -25,10 +26,10 @@ class Eigenproblem:
 
     def vectors(self, count: int) -> Array:
         """Return the vectors of the first `count` of `values`."""
+        size, count = self._size, min(count, self._size)
         if self._reduced is None:
-            vectors = self._vectors[:, len(self._vectors) - count :]
+            vectors = self._vectors[:, size - count :]
         else:
-            size = len(self._reduced.d)
             vectors = self._reduced.eigenpairs(size - count, size)[1]
         return vectors[:, ::-1].copy()
 

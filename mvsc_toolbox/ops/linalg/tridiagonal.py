@@ -16,6 +16,7 @@ from ...core.threads import thread_count
 
 _STAGED_FROM = 48  # below this size the calls cost more than they save
 _THREADS_WIN_FROM = 700  # the stages have one thread, which beats a full decomposition on two
+_BISECTED_SHARE = 1 / 6  # of the eigenvalues, beyond which LAPACK finds all of them sooner
 _ORTHOGONAL, _REPAIRABLE = 1e-12, 1e-7  # limits on the inner product of two eigenvectors
 
 
@@ -75,7 +76,10 @@ class Tridiagonal:
 
     def _separate_pairs(self, start: int, stop: int) -> tuple[Array, Array] | None:
         """Return T's pairs, each found on its own, or None if some are too close for that."""
-        values = self._all_values[start:stop]
+        if "_all_values" in vars(self) or stop - start > _BISECTED_SHARE * len(self.d):
+            values = self._all_values[start:stop]
+        else:
+            values = recurrences.eigenvalues(self.d, self.e, start, stop)
         vectors = recurrences.eigenvectors(self.d, self.e, values)
         vectors /= np.sqrt(np.einsum("ij,ij->j", vectors, vectors))
         # A few fixed random combinations show which vectors overlap with any other.
