@@ -18,12 +18,6 @@ def iris():
     return np.split(X, 2, axis=1), labels
 
 
-def wine():
-    """The first six and the last seven measurements."""
-    X, labels = datasets.load_wine(return_X_y=True)
-    return np.split(X, [6], axis=1), labels
-
-
 def breast_cancer():
     """The means, standard errors and worst values of ten measurements."""
     X, labels = datasets.load_breast_cancer(return_X_y=True)
@@ -78,7 +72,6 @@ def _image_views(pictures):
 
 MAKERS = [
     iris,
-    wine,
     breast_cancer,
     digit_halves,
     unbalanced_digits,

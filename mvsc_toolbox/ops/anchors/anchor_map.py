@@ -27,14 +27,20 @@ def draw_samples(n_samples: int, count: int, rng: np.random.Generator) -> Array:
 
 
 def place_anchors(
-    units: list[Matrix], weights: Array, count: int, rng: np.random.Generator
+    units: list[Matrix],
+    weights: Array,
+    count: int,
+    rng: np.random.Generator,
+    starts: list[Matrix] | None = None,
 ) -> list[Matrix]:
     """Run a few passes of spherical k-means on the weighted views, and return each view's centres.
 
-    Plain means of many noisy samples would be short, and so near to every sample.
+    Plain means of many noisy samples would be short, and so near to every sample. The first
+    centres are drawn from `starts`, or else from the samples.
     """
-    seeds = draw_samples(units[0].shape[0], count, rng)
-    start = [U[seeds] for U in units]
+    starts = starts or units
+    seeds = draw_samples(starts[0].shape[0], count, rng)
+    start = [U[seeds] for U in starts]
     return lloyd(Spherical(units, weights), start, _LLOYD_PASSES).centres
 
 

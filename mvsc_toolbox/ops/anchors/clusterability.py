@@ -137,7 +137,7 @@ def _splits_better(points: Array, splits: int, rng: np.random.Generator) -> bool
 
 def _reference(points: Array, rng: np.random.Generator) -> Array:
     """Draw from a uniform box that has the spread and the bend of the centred points."""
-    box: Array = (rng.random(points.shape) - 0.5) * 12**0.5
+    box = (rng.random(points.size).reshape(points.shape) - 0.5) * 12**0.5
     first = points[:, 0].std()
     terms = min(_BEND + 1, len(points) // 10)
     powers = np.vander((points[:, 0] / first).clip(-2, 2), terms)

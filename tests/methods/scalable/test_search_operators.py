@@ -76,11 +76,7 @@ def test_rough_components_are_those_of_the_present_samples():
     assert not scores[~present].any()
 
 
-@pytest.mark.parametrize("precomputed", [False, True])
-def test_absent_samples_get_the_rows_of_their_cluster(precomputed):
+def test_absent_samples_get_the_rows_of_their_cluster():
     members, present = np.eye(3)[np.arange(30) % 3], np.arange(30) >= 6
-    whole, seen = members, members * present[:, None]
-    if precomputed:
-        whole, seen = whole @ whole.T, seen @ seen.T
     embedding = members + 0.01 * np.random.default_rng(0).random((30, 3))
-    assert np.allclose(completed(seen, present, embedding, precomputed), whole)
+    assert np.allclose(completed(members * present[:, None], present, embedding), members)

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ....core.arrays import Array, Matrix
-from ....core.scaling import unit_rows
 from ....core.views import Views
 from ....ops.anchors.directions import (
     Directions,
@@ -14,13 +13,14 @@ from ....ops.anchors.directions import (
     choose_directions,
     fit_directions,
 )
-from ....ops.anchors.rough_spectral import rough_eigenpairs
 from ....ops.anchors.similarity import similarities_of
 from ....ops.graph.distinct import Distinct
 from .candidates import candidate_graphs
 from .cluster_count import count_evidence
-from .completion import completed
-from .graph_search import Graphs, neighbour_mean, search_graphs
+from .graph_search import Graphs, search_graphs
+
+# For each scaling, the views' maps and the weights of their similarities.
+Scalings = dict[str, tuple[list[Directions], Array]]
 
 
 @dataclass
@@ -53,79 +53,53 @@ def search_all_pairs(
     if n_clusters is None:
         counts, evidence = np.array([n]), np.array([0.0])
         if n > 3:
-            guess = _Candidates(views, max(int(np.sqrt(n) / 2), 2), copies, large, ridge=False)
-            counts, evidence = count_evidence(list(guess.graphs.values()), max_clusters)
+            graphs = _graphs(views, max(int(np.sqrt(n) / 2), 2), copies, large, ridge=False)[0]
+            counts, evidence = count_evidence(list(graphs.values()), max_clusters)
         n_clusters = min(int(counts[evidence.argmax()]), max_clusters or n)
         variables = {"k_candidates": counts, "k_evidence": evidence}
 
-    candidates = _Candidates(views, n_clusters, copies, large, ridge=not views.precomputed)
-    if not (views.is_complete or large):
-        candidates.add_completed()
-    outcome = search_graphs(candidates.graphs, n_clusters, rng)
+    graphs, scalings = _graphs(views, n_clusters, copies, large, ridge=not views.precomputed)
+    outcome = search_graphs(graphs, n_clusters, rng)
     scaling, name = outcome.best
     variables["choice"] = f"{name} graph of the {scaling} views; {outcome.account}"
-    variables["view_weights"] = candidates.weights[scaling]
+    directions, variables["view_weights"] = scalings[scaling]
     graph, shares = outcome.graph, 1 / np.sqrt(copies)
     if copies.max() > 1:
         graph = distinct.expand(graph * shares * shares[:, None], (0, 1)).tocsr()
     embedding, labels = distinct.expand(outcome.embedding), distinct.expand_labels(outcome.labels)
-    directions = candidates.directions[scaling]
-    return Found(graph, embedding, labels, scaling.removeprefix("filled, "), directions, variables)
+    return Found(graph, embedding, labels, scaling, directions, variables)
 
 
-class _Candidates:
-    """The `graphs`, and for each scaling the views' maps and the weights of their similarities."""
-
-    def __init__(
-        self, views: Views, n_clusters: int, copies: Array, large: bool, *, ridge: bool
-    ) -> None:
-        self.views, self.n_clusters, self.copies = views, n_clusters, copies
-        self.graphs: Graphs = {}
-        self.weights: dict[str, Array] = {}
-        self.directions: dict[str, list[Directions]] = {"given": []}
+def _graphs(
+    views: Views, n_clusters: int, copies: Array, large: bool, *, ridge: bool
+) -> tuple[Graphs, Scalings]:
+    """Build the candidates; a sample with many copies gets stronger edges."""
+    graphs: Graphs = {}
+    scalings: Scalings = {}
+    for scaling in ("given",) if views.precomputed else ("standardised", "centred"):
         if views.precomputed:
-            if (links := _given_links(self._matrices("given"))) is not None:
-                self._keep("given", {"mean": links}, np.full(len(views), 1 / len(views)))
-                if large:
-                    return
+            directions, matrices = [], [_comparable(A) for A in views]
+            if (links := _given_links(matrices)) is not None:
+                graphs[scaling, "mean"] = links
         else:
-            parts = [part if part.shape[0] else X for X, part in zip(views, views.present())]
-            self.directions = {
-                "standardised": [fit_directions(X, standardised=True) for X in parts],
-                "centred": [choose_directions(X, n_clusters) for X in parts],
-            }
-        for scaling in self.directions:
-            self._add(scaling, self._matrices(scaling), ridge)
-
-    def add_completed(self) -> None:
-        """Add the graphs of views in which the graphs so far have filled the gaps.
-
-        They link samples that have no view in common, which would otherwise form separate clusters.
-        """
-        vectors = rough_eigenpairs(neighbour_mean(self.graphs), self.n_clusters)[1]
-        embedding = unit_rows(vectors[:, : self.n_clusters])
-        for scaling, directions in list(self.directions.items()):
-            pairs = zip(self._matrices(scaling), self.views.mask.T)
-            filled = [completed(*pair, embedding, self.views.precomputed) for pair in pairs]
-            self.directions[f"filled, {scaling}"] = directions
-            self._add(f"filled, {scaling}", filled, ridge=False)
-
-    def _matrices(self, scaling: str) -> list[Matrix]:
-        if self.views.precomputed:
-            return [_comparable(A) for A in self.views]
-        return apply_directions(self.directions[scaling], self.views)
-
-    def _add(self, scaling: str, matrices: list[Matrix], ridge: bool) -> None:
-        similarities = similarities_of(matrices, self.views.precomputed)
-        self._keep(scaling, *candidate_graphs(similarities, self.n_clusters, ridge=ridge))
-
-    def _keep(self, scaling: str, graphs: dict[str, Matrix], weights: Array) -> None:
-        """Give a sample with many copies stronger edges, and each graph the total weight 1."""
-        root, self.weights[scaling] = np.sqrt(self.copies), weights
-        for name, graph in graphs.items():
-            graph.data *= np.repeat(root, np.diff(graph.indptr)) * root[graph.indices]
-            graph.data /= graph.data.sum() or 1.0
-            self.graphs[scaling, name] = graph
+            directions = [
+                fit_directions(X, True)
+                if scaling == "standardised"
+                else choose_directions(X, n_clusters)
+                for X in (part if part.shape[0] else X for X, part in zip(views, views.present()))
+            ]
+            matrices = apply_directions(directions, views)
+        weights = np.full(len(views), 1 / len(views))
+        if not (large and graphs):
+            similarities = similarities_of(matrices, views.precomputed)
+            found, weights = candidate_graphs(similarities, n_clusters, ridge=ridge)
+            graphs |= {(scaling, name): graph for name, graph in found.items()}
+        scalings[scaling] = directions, weights
+    root = np.sqrt(copies)
+    for graph in graphs.values():
+        graph.data *= np.repeat(root, np.diff(graph.indptr)) * root[graph.indices]
+        graph.data /= graph.data.sum() or 1.0
+    return graphs, scalings
 
 
 def _comparable(A: Matrix) -> Matrix:

@@ -8,9 +8,7 @@ from ....core.arrays import Array, Matrix
 from ....ops.anchors.rough_spectral import rough_eigenpairs
 
 _USUAL, _MOST = 50, 150
-# This share of the first eigenvalues' mean is added to each. Otherwise one far group would
-# outweigh the gaps among all the others.
-_FLOOR, _FIRST = 0.15, 20
+_FIRST = 20  # eigenvalues that show how easily a graph splits anywhere
 
 
 def count_evidence(graphs: list[Matrix], most: int | None) -> tuple[Array, Array]:
@@ -33,5 +31,8 @@ def _gaps(graphs: Iterable[Matrix], most: int) -> Array:
     for graph in graphs:
         values, start = rough_eigenpairs(graph, most + 1, start)
         cuts = 1 - values[1 : most + 1]
-        gaps.append(np.diff(np.log(cuts + _FLOOR * cuts[:_FIRST].mean() + 0.003)))
+        # Without a floor, one far group would outweigh the gaps among all the others. With few
+        # features all eigenvalues are small, and so must it be.
+        floor = 0.003 + min(0.1, 4 * cuts[:_FIRST].mean() ** 2)
+        gaps.append(np.diff(np.log(cuts + floor)))
     return np.mean(gaps, axis=0) * np.sqrt(np.arange(2, most + 1))

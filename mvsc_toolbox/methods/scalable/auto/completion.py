@@ -9,11 +9,8 @@ from ....ops.graph.neighbours import nearest_neighbours
 _DONORS = 20
 
 
-def completed(X: Matrix, present: Array, embedding: Array, precomputed: bool) -> Matrix:
-    """Give each absent sample the mean of the present ones that are nearest in the `embedding`.
-
-    The mean of unit rows is the shorter the more they differ, so a doubtful stand-in counts less.
-    """
+def completed(X: Matrix, present: Array, embedding: Array) -> Matrix:
+    """Give each absent sample the mean of the present ones that are nearest in `embedding`."""
     absent, donors = np.flatnonzero(~present), np.flatnonzero(present)
     if not (len(absent) and len(donors)):
         return X
@@ -24,4 +21,4 @@ def completed(X: Matrix, present: Array, embedding: Array, precomputed: bool) ->
     weights[donors, 0] = 1
     indices[absent], weights[absent] = donors[nearest], pkn_weights(squared)
     mixing = graph_from_rows(indices, weights).astype(X.dtype)
-    return mixing @ X @ mixing.T if precomputed else mixing @ X
+    return mixing @ X

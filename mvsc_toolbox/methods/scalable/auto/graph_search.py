@@ -57,7 +57,9 @@ def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> 
     for graph in graphs.values():
         add(graph)
     subspaces = _holds_subspaces(graphs, partitions)
-    mean = _mean(graphs, lambda name: name == "ridge near") if subspaces else neighbour_mean(graphs)
+    mean = (
+        _mean(graphs, lambda name: name == "ridge near") if subspaces else _neighbour_mean(graphs)
+    )
     add(mean)
     # A clump in one view can dominate the joint graphs, but not the views one by one.
     has_separate = not subspaces and any("per-view" in name for _, name in graphs)
@@ -87,7 +89,7 @@ def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> 
     return Outcome(list(graphs)[first], mean, embeddings[first], labels, account)
 
 
-def neighbour_mean(graphs: Graphs) -> Matrix:
+def _neighbour_mean(graphs: Graphs) -> Matrix:
     """Average the neighbour graphs. Per-view ones count double, as there are fewer."""
     return _mean(graphs, lambda name: 0 if "ridge" in name else 1 + ("per-view" in name))
 

@@ -18,6 +18,7 @@ from ....ops.anchors.rough_spectral import cluster_centres, rough_eigenpairs, ro
 from ....ops.linalg.distances import inner_products
 from .all_pairs import search_all_pairs
 from .association import association
+from .completion import completed
 
 NEAR, _WIDE = 5, 30  # anchors per sample
 _PILOT, _ANCHORS, _SAMPLES_PER_ANCHOR = 2000, 1000, 30
@@ -36,7 +37,11 @@ def search_on_anchors(
     weights = variables["view_weights"]
     units = apply_directions(directions, sample)
     count = max(min(max(_ANCHORS, least), len(rows) // 10), k)
-    anchors = place_anchors(units, weights, count, rng)
+    starts = None
+    if not views.is_complete:  # an anchor that lacked a view would gather the samples that do
+        pairs = zip(units, sample.mask[pilot].T)
+        starts = [unit_rows(completed(U[pilot], m, trial.embedding)) for U, m in pairs]
+    anchors = place_anchors(units, weights, count, rng, starts)
 
     maps, scores = {}, {}
     graph, size = trial.graph / (trial.graph.sum() or 1.0), -(-count // (3 * k))
