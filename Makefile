@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml setup.py $(wildcard ext/*.pyx ext/*.pxd)
 
-.PHONY: build demo test lint clean
+.PHONY: build demo test lint docs clean
 
 build: .venv/built
 
@@ -18,8 +18,12 @@ lint: .venv/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: .venv/tools
+	rm -rf docs/_build docs/generated
+	$(BIN)/sphinx-build -W -j auto docs docs/_build/html
+
 clean:
-	rm -rf .venv build dist *.egg-info mvsc_toolbox/_ext/*.so
+	rm -rf .venv build dist docs/_build docs/generated *.egg-info mvsc_toolbox/_ext/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,4 +1,7 @@
-"""The examples, and the code and commands of the README and the manual, run as they are written."""
+"""The examples, and the code and commands of the README and the manual, run as they are written.
+
+The tutorials are not run here, because `make docs` runs them.
+"""
 
 import re
 import shlex
@@ -57,11 +60,16 @@ def run_steps(steps, folder, environment):
 
 
 @needs_posix
-@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/**/*.py")), ids=name)
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=name)
 def test_example_runs(example, tmp_path, environment):
-    printed = run_python(name(example), tmp_path, environment)
-    if "print(" in example.read_text("utf-8"):  # others only draw
-        assert printed.strip()
+    assert run_python(name(example), tmp_path, environment).strip()
+
+
+@needs_posix
+def test_the_matlab_tutorial_asks_for_octave(tmp_path, environment):
+    script = "examples/tutorials/plot_2_port_a_script.py"
+    with pytest.raises(AssertionError, match="Install GNU Octave"):
+        run_python(script, tmp_path, environment | {"PATH": ""})
 
 
 @needs_posix
@@ -109,6 +117,9 @@ def test_links_lead_somewhere(page):
 def test_the_manual_names_every_public_name_and_method():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in mv.__all__ if not re.search(rf"\b{name}\b", manual)] == []
-    table = (ROOT / "docs" / "methods.md").read_text("utf-8")
+    table, citations = (
+        (ROOT / "docs" / page).read_text("utf-8") for page in ("methods.md", "citations.md")
+    )
     shipped = {path.stem for path in ROOT.glob("mvsc_toolbox/methods/[!_]*/[!_]*")}
     assert [name for name in shipped if f"| `{name}` |" not in table] == []
+    assert [name for name in shipped if f"`{name}`" not in citations] == []

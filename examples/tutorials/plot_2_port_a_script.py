@@ -12,15 +12,16 @@ The method is like t-SVD-MSC:
     \min_{Z, E} \; \mathrm{TNN}(Z) + \lambda \|E\|_{2,1}
     \quad \text{subject to} \quad X_v = X_v Z_v + E_v.
 
-Its MATLAB files are in the folder ``tensor_msc``, beside this tutorial. We run them in GNU Octave,
-so install that first. With MATLAB, the steps are the same.
+Its MATLAB files are in the folder ``examples/tutorials/tensor_msc``. We run them in GNU Octave, so
+install that first. With MATLAB, the steps are the same. If this page shows no output, the manual
+was built without Octave.
 """
 
 # %%
 # Scan the script
 # ---------------
 # ``mvsc scan FOLDER`` reads the files without running them. It lists the helpers that the toolbox
-# already has, the files that are left to port, and the built-ins that behave otherwise in NumPy.
+# already has, the files that are left to port, and the built-ins that behave differently in NumPy.
 
 import shutil
 import subprocess
@@ -33,6 +34,9 @@ import numpy as np
 
 import mvsc_toolbox as mv
 from mvsc_toolbox import models as M
+
+if shutil.which("octave-cli") is None:
+    raise SystemExit("This tutorial runs a MATLAB script. Install GNU Octave, and start it again.")
 
 here = Path(globals().get("__file__", "")).parent  # a notebook has no __file__
 scratch = tempfile.TemporaryDirectory()
