@@ -57,9 +57,9 @@ def test_label_moves_ascend_to_a_local_optimum_and_keep_every_cluster(seed):
         before = objective(labels)
         ascend_labels(G, labels)
         assert objective(labels) >= before and len(set(labels)) == 4
-    for i, k in np.ndindex(12, 4):
-        moved = np.where(np.arange(12) == i, k, labels)
-        assert len(set(moved)) < 4 or objective(moved) <= objective(labels) + 1e-12
+    moves = [np.where(np.arange(12) == i, k, labels) for i, k in np.ndindex(12, 4)]
+    best = max(objective(moved) for moved in moves if len(set(moved)) == 4)
+    assert best <= objective(labels) + 1e-12
 
 
 @given(seeds, st.integers(1, 8))
