@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..io.atomic import PathLike
 from .evidence import Verdict
-from .helpers import RECORDER, missing_note, python_call, recognise, toolbox_function
+from .helpers import RECORDER, has_counterpart, missing_note, python_call, recognise
 from .label_use import find_choices
 from .report import Finding, Helper, ScanReport
 from .source import Routine, SourceFile, line
@@ -98,7 +98,7 @@ class _Folder:
                 _place(routine, None if routine.is_main else routine.line)
             )
         for name, places in self._outside_calls().items():
-            if name not in TRAPS and toolbox_function(name):
+            if name not in TRAPS and has_counterpart(name):
                 helpers.append(Helper(name, "missing", places, note=missing_note(name)))
         for helper in helpers:
             kinds = {(h.status, str(h.keywords)) for h in helpers if h.name == helper.name}

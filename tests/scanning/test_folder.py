@@ -122,6 +122,47 @@ def test_a_new_public_name_is_found_by_itself(scan, monkeypatch):
     ]
 
 
+@pytest.mark.parametrize(
+    ("first_line", "ours"),
+    [
+        ("[UU,V,A,W,Z,iter,obj] = algo_qp(X,Y,lambda,d,numanchor)", "smvsc_algo_qp"),
+        ("[U,A,W,Z,iter,obj,alpha,P] = algo_qp(X,Y,lambda,d,numanchor)", "fpmvs_algo_qp"),
+        ("[U,V,A,W,Z,iter,obj,alpha,ts] = missingalgo_qp(X,Y,d,m,ind)", "missingalgo_qp_pg"),
+        ("[U,V,A,Z,iter,obj] = missingalgo_qp(X,Y,lambda,m,ind)", "missingalgo_qp_via"),
+        ("[X,ind] = newfindindex(data,index)", "findindex"),
+        ("[P,alpha,y] = FastmultiCLR(X,c,anchor_rate,opts,Iter,isGraph)", "FastmultiCLR"),
+        ("[C,kesai] = Train_TBGL(X,cls_num,M,weight_vector,p,alpha,beta,gama)", "Train_TBGL"),
+        ("[Y,C,W,beta,obj] = opmc(X,k)", "opmc"),
+        ("[U,H,B,F,P,N] = DAIMC(X,W,U,H,B,label,r,viewNum,options)", "DAIMC"),
+        ("U = IMSAGL(X,G,Z,F,invXX,c,lambda1,lambda2,lambda3,miu,rho,max_iter)", "IMSAGL"),
+        ("[R,history,X,omega,G,Z] = HCPIMSC(Xo,Po,Xu,Pu,lambda1,lambda2,c)", "HCPIMSC"),
+        ("r = BSV(X,ind_folds,truth,c)", "BSV"),
+        ("r = Concat(X,ind_folds,truth,c)", "Concat"),
+        ("[C,S,Out] = alg_LogDet_MSC(X,cls_num,gt,opts)", "alg_LogDet_MSC"),
+        ("[C,S,Out] = alg_TLSpNM_MSC(X,cls_num,gt,opts)", "alg_TLSpNM_MSC"),
+        ("[C,S,Out] = HL_L21_TLD(X,cls_num,gt,opts)", "HL_L21_TLD"),
+        ("[Z,E,F,S,a,b] = solve_WTSNM_MVSC(X,nC,alpha,lambda,beta,mi)", "solve_WTSNM_MVSC"),
+    ],
+)
+def test_a_methods_file_leads_to_our_function(scan, first_line, ours):
+    name = re.search(r"= (\w+)", first_line)[1]
+    (helper,) = scan({f"{name}.m": f"function {first_line}\ndisp(1)"}).helpers
+    assert (helper.status, re.findall(r"mv\.(\w+)", helper.note)) == ("unchecked", [ours])
+
+
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [
+        ({"algo_qp.m": "function [U,A,Z,iter,obj] = algo_qp(X,Y,lambda,m)\ndisp(1)"}, "unknown"),
+        ({"run.m": "U = algo_qp(X, Y, 0, 3, 3);", "algo_qp.p": b"\0"}, "missing"),
+    ],
+)
+def test_an_algo_qp_that_cannot_be_told_gets_both_of_ours(scan, files, status):
+    (helper,) = scan(files).helpers
+    assert helper.status == status
+    assert re.findall(r"mv\.(\w+)", helper.note) == ["smvsc_algo_qp", "fpmvs_algo_qp"]
+
+
 PIECES = [*"()[]{}=,;:.'\"%@~>\n\n ", "...", "function ", "end", "if ", "for ", "max", "acc", "1"]
 
 
