@@ -219,6 +219,18 @@ def test_labels_as_a_table(mvsc, tables, name):
     assert same_partition(mv.load("b.csv", labels=name).labels, Y[::-1])
 
 
+@pytest.mark.parametrize("name", ["labels.csv", "labels.tsv"])
+def test_labels_with_their_confidence(mvsc, tables, name):
+    for _ in range(2):
+        status, out, _ = mvsc(f"run . -k 3 -m spc --trust --json --out {name}")
+        assert status == 0
+    saved = pd.read_csv(name, sep=None, engine="python", dtype=str, encoding="utf-8-sig")
+    assert saved["mvsc_confidence"].tolist() == [f"{x:.3f}" for x in json.loads(out)["confidence"]]
+    for labels in (name, saved):
+        assert same_partition(mv.load("b.csv", labels=labels).labels, Y[::-1])
+    assert same_partition(mv.load("toy.mat", labels=name, ids=False).labels, Y)
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -20,6 +20,7 @@ from ...core.samples import id_keys, id_texts, is_pandas, overlap
 from ...core.validation import check_not_triplets
 from ...core.views import Names
 from ..dataset import Dataset
+from ..label_file import CLUSTER_TITLE, SAVED_TITLES
 from ..layout.inference import as_views
 from ..layout.labels import choose_labels, is_label_matrix, read_labels
 from ..layout.orientation import are_graphs, find_sample_axes
@@ -113,6 +114,8 @@ def as_label_table(table: Table, column: str | None) -> Table:
             [1] * table.frame.size,
         )
     table.prefix = f"{table.name}:"
+    if column is None and table.titles in SAVED_TITLES:
+        column = CLUSTER_TITLE
     if column is not None:
         if (found := table.find(column)) is None:
             raise ValueError(f"{table.name} has no column {column!r}. It has {table.titles}.")

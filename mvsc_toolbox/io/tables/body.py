@@ -10,6 +10,7 @@ import numpy as np
 
 from ...core.frames.table import MISSING
 from ...core.frames.titles import is_id_title, is_label_title
+from ..label_file import CLUSTER_TITLE
 from .dialect import Row, decimal_mark, is_number, plain_number, split_rows
 
 _GAPS = ["", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL"]
@@ -25,6 +26,7 @@ def parse_samples(
     """
     lines, width = list(body.values()), len(titles)
     codes = {c for c, x in enumerate(titles) if x and (is_id_title(x) or is_label_title(x))}
+    codes |= {titles.index(CLUSTER_TITLE)} if CLUSTER_TITLE in titles else set()
     mark = mark or _mark(lines, some, {0, *codes}, delimiter, name)
     text = {c for row in some for c, cell in enumerate(row) if _PADDED.match(cell)}
     named = any(row[0].lower() not in MISSING and not is_number(row[0]) for row in some)
