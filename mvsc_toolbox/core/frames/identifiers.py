@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Array
 from ..overlap import LEAST_OVERLAP
 from ..samples import as_ids, counts_rows, id_keys, overlap
-from .serial_numbers import check_decided, is_shared, suspect_columns
+from .serial_numbers import FEWEST, check_decided, is_shared, suspect_columns
+from .shared_keys import take_shared_key
 from .table import Table
 from .titles import is_id_title
 
@@ -33,13 +34,18 @@ def take_ids(
             first = table in featureless and c == table.free[0]
             if first or (inferred and is_shared(table, c, listed)):
                 columns.add(c)
-        table.free = [c for c in table.free if c not in columns]
-        table.notes += [f"{table.title(c)} names the rows and is not a feature" for c in columns]
+        table.take_identifying(columns)
         options[table] = _options(table, named.get(table, sorted(columns)), table not in named)
-        if ask and inferred and all(map(counts_rows, options[table])):
+    if wanted is False:
+        return
+    unnamed = [t for t in tables if t not in named and all(map(counts_rows, options[t]))]
+    keyed = take_shared_key([t for t in unnamed if len(t) >= FEWEST or t in featureless])
+    for table in unnamed:
+        if table in keyed:
+            options[table] = [keyed[table]]
+        elif ask:
             check_decided(table)
-    if wanted is not False:
-        _choose(options)
+    _choose(options)
 
 
 def _named_columns(tables: Sequence[Table], wanted: Any) -> dict[Table, list[int]]:
@@ -60,12 +66,16 @@ def _is_plain(table: Table, c: int) -> bool:
     """Tell whether a column is distinct words, is titled like "id", or is a first that counts."""
     n, titles = len(table), table.titles
     titled = is_id_title(titles[c]) or (c == 0 and not titles[0] and all(titles[1:]))
-    if c in table.words:
+    too_long = table.kinds[c] != "f" and table.values[0, c] >= 2**53  # for a feature's float64
+    if c in table.words or too_long:
         return (titled and c == 0) or 2 * len(set(table.texts(c)) - {""}) > n
     if titled:
         whole = not np.any(np.nan_to_num(table.values[:, c]) % 1)
-        return whole and (c == 0 or len(set(table.texts(c)) - {""}) >= 0.9 * n - 1)
-    if c > 0 or n < 4 or table.values[0, 0] % 1:
+        distinct = len(set(table.texts(c)) - {""})
+        if not whole:  # as in 3.1, for a family and its member
+            return c == 0 and titles[0].lower().endswith("id") and distinct == n
+        return c == 0 or distinct >= 0.9 * n - 1
+    if c > 0 or n < 4 or table.values[0, 0] % 1 or table.values[0, 0] < 0:
         return False
     first, second = np.all(np.diff(table.values[:, :2], axis=0) == 1, axis=0)
     return first and not second

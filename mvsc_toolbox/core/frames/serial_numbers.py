@@ -7,7 +7,7 @@ import numpy as np
 
 from .table import Table
 
-_FEWEST = 10  # among fewer rows, distinct whole numbers are no sign of anything
+FEWEST = 10  # among fewer rows, distinct whole numbers are no sign of anything
 _MOST = 3  # a table with more such columns holds counts, and some will agree by chance
 
 
@@ -15,12 +15,12 @@ def suspect_columns(table: Table, taken: list[int]) -> list[int]:
     """Return the columns of distinct numbers that are not ranks and could be identifiers."""
     free = [c for c in table.free if c not in taken]
     distinct = columns = _distinct_columns(table, free)
-    if len(table) < _FEWEST:
+    if len(table) < FEWEST:
         columns = [c for c in distinct if c == free[0] and not taken]
     elif len(distinct) > _MOST:
         ends = [c for c in distinct if c in (free[0], free[-1])]
         columns = sorted({*ends, *_serial(table, distinct, 10)[:_MOST]})
-    return [c for c in columns if not _has_twin(table, c, distinct[:20])]
+    return [c for c in columns if not has_twin(table, c, distinct[:20])]
 
 
 def is_shared(table: Table, column: int, listed: Sequence[tuple[Table, int]]) -> bool:
@@ -35,10 +35,10 @@ def is_shared(table: Table, column: int, listed: Sequence[tuple[Table, int]]) ->
         theirs, title = other.values[:, c], table.titles[column]
         alike = column == c == 0 or (title != "" and title == other.titles[c])
         common, size = np.isin(values, theirs).sum(), min(len(values), len(theirs))
-        if common == size and (alike or (values[-1] > len(table) >= _FEWEST)):
+        if common == size and (alike or (values[-1] > len(table) >= FEWEST)):
             return True
         by_chance = np.mean([np.isin(values + step, theirs).sum() for step in (-2, -1, 1, 2)])
-        if alike and (2 * common > size >= _FEWEST or common >= 5 + 5 * by_chance):
+        if alike and (2 * common > size >= FEWEST or common >= 5 + 5 * by_chance):
             return True
     return False
 
@@ -50,7 +50,7 @@ def check_decided(table: Table) -> None:
     if len(distinct) > _MOST or len(odd) == _MOST:
         odd = _serial(table, distinct, 10)
     odd = odd or (distinct if distinct == table.free[:1] else [])
-    if len(table) >= _FEWEST and 0 < len(odd) < min(_MOST, len(table.free)):
+    if len(table) >= FEWEST and 0 < len(odd) < min(_MOST, len(table.free)):
         raise ValueError(
             f"The whole numbers in {table.title(odd[0])}, such as {table.texts(odd[0])[0]}, could "
             f"be identifiers or a feature. If they identify the samples, pass "
@@ -73,11 +73,12 @@ def _serial(table: Table, columns: list[int], times: int) -> list[int]:
     """Return the columns that rise, have few gaps, or start at so many `times` their range."""
     values = table.values[:, columns]
     spread, rising = np.ptp(values, axis=0), np.all(np.diff(values, axis=0) > 0, axis=0)
-    gapless = spread < len(table) * (1.5 if len(table) > 2 * _FEWEST else 1)
+    gapless = spread < len(table) * (1.5 if len(table) > 2 * FEWEST else 1)
     serial = rising | gapless | (times * spread < values.min(axis=0))
     return list(compress(columns, serial))
 
 
-def _has_twin(table: Table, column: int, others: list[int]) -> bool:
+def has_twin(table: Table, column: int, others: list[int]) -> bool:
+    """Tell whether one of the `others` has mostly the same values, as ranks and quantiles do."""
     shares = (np.isin(table.values[:, column], table.values[:, c]).mean() for c in others)
     return any(share > 0.5 for c, share in zip(others, shares) if c != column)

@@ -1,7 +1,7 @@
 """A DataFrame whose columns are being sorted into identifiers, labels and features."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -61,8 +61,10 @@ class Table:
             parsed = pd.to_numeric(cells, errors="coerce")
             numbers.isetitem(c, parsed.to_numpy())
             others = cells[parsed.isna()]
-            words = sum(x.lower() not in MISSING and not _FORMATTED.fullmatch(x) for x in others)
-            if 2 * words > np.count_nonzero(cells):
+            words = [x for x in others if x.lower() not in MISSING and not _FORMATTED.fullmatch(x)]
+            # Measurements stay numbers, however often a word such as ND stands in for one.
+            measured = parsed[parsed % 1 > 0].nunique() > max(2, len(set(words)))
+            if 2 * len(words) > np.count_nonzero(cells) and not measured:
                 self.words.add(c)
         self.values: Array = numbers.to_numpy(np.float64, na_value=np.nan)
 
@@ -76,6 +78,11 @@ class Table:
     def texts(self, column: int) -> list[str]:
         """Return a column as text, which is empty where a cell is."""
         return id_texts(self.cells(column))
+
+    def take_identifying(self, columns: Collection[int]) -> None:
+        """Take columns that name the rows out of the free ones."""
+        self.free = [c for c in self.free if c not in columns]
+        self.notes += [f"{self.title(c)} names the rows and is not a feature" for c in columns]
 
     def title(self, column: int, whole: bool = True) -> str:
         """Name a column for a message, with the table's name if `whole`."""
@@ -137,7 +144,8 @@ class Table:
         if cell.lower() not in MISSING:
             fault, remedy = f"{cell!r} is not a finite number", "Correct it."
             fault += " (decimal= sets the decimal mark of a file)" * ("," in cell)
-            fault += " (if the column names the rows, pass ids=1)" * (columns[column] == 0)
+            if columns[column] == 0 or np.isnan(self.values[:, columns[column]]).all():
+                fault += f" (if the column names the rows, pass ids={columns[column] + 1})"
         if row == 0 and self.lines and not any(self.titles):
             remedy += " If this line holds titles, pass header=True."
         raise ValueError(

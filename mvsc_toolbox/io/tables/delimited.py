@@ -7,6 +7,7 @@ from ...core.frames.table import Table
 from .body import parse_samples
 from .dialect import find_delimiter, is_number, split_rows
 from .header import find_header
+from .summaries import check_no_summary
 
 _HEAD = 30  # lines in which the samples must start
 _WIDE = 200  # columns from which the form of a table is told
@@ -14,7 +15,7 @@ _COMMENT = re.compile(r"sep=.$|[#%]+( |$)")
 _FILLED = re.compile(r"[^\s,;|\"]")
 _QUOTED_CELL = re.compile(r'(?<![^\n\t;|, ])"(?:[^"]|"")*+"(?![^\n\t;|, ])')
 _ABSENT = re.compile(r"([,;\t| ](#?n/?a|nan|null)?){2}$", re.I)  # such a row shows no form
-_TOTAL = re.compile(r"(grand |sub)?(totals?|sum|mean|average)\W*", re.I)
+_LIBSVM = re.compile(r"[-+.\d]+(\s+\d+:[-+.\de]+){2,}\s*$")
 
 
 def read_delimited(
@@ -24,6 +25,7 @@ def read_delimited(
     if '"' in text and any(line.count('"') % 2 for line in text.split("\n")):
         text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
     written = [line.strip(" \x1a") for line in text.split("\n")]
+    _check_not_sparse(written[0], name)
     _check_one_matrix(written, name)
     numbers = [i for i, x in enumerate(written, 1) if _FILLED.search(x) and not _COMMENT.match(x)]
     if not (lines := [written[i - 1] for i in numbers]):
@@ -55,14 +57,22 @@ def read_delimited(
     body = dict(zip(numbers[start:], lines[start:]))
     shown = head[start:] + rest[len(rest) // 2 :]
     frame = parse_samples(body, shown, titles, delimiter, decimal, name)
-    last = str(frame.iat[-1, 0]).strip()
-    if frame.shape[1] > 1 and _TOTAL.fullmatch(last) and last not in set(frame.iloc[:-1, 0]):
-        raise ValueError(f"{name}, line {numbers[-1]}, is a summary ({last}). Remove it.")
     table, top = Table(name, frame, list(body)), numbers[start - 1] if start else 0
+    check_no_summary(table)
     table.empty_lines = [
         i for i, line in enumerate(written, 1) if i > top and line and not _FILLED.search(line)
     ]
     return table
+
+
+def _check_not_sparse(first_line: str, name: str) -> None:
+    """Raise ValueError for the text formats that list a sparse matrix's entries."""
+    if first_line.startswith("%%MatrixMarket"):
+        raise ValueError(f"{name} is in the Matrix Market format. Read it with scipy.io.mmread.")
+    if _LIBSVM.match(first_line):
+        raise ValueError(
+            f"{name} is in the LIBSVM format. Read it with sklearn.datasets.load_svmlight_file."
+        )
 
 
 def _check_one_matrix(lines: list[str], name: str) -> None:

@@ -34,9 +34,12 @@ def read_tables(path: Path, form: Form, sheets: list[str] | None = None) -> dict
         return {path.stem: _read_parquet(path)}
     text = _read_text(path, form)
     try:
-        return {path.stem: read_delimited(text, path.name, form.decimal, form.header)}
+        table = read_delimited(text, path.name, form.decimal, form.header)
     except csv.Error as error:
         raise ValueError(f"{path.name} is not a table: {error}. Correct it.") from None
+    if "\\x" in text and not form.encoding:
+        table.notes.append(f"if names in {path.name} show codes such as \\xfc, pass encoding=")
+    return {path.stem: table}
 
 
 def _read_text(path: Path, form: Form) -> str:

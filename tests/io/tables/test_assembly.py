@@ -57,6 +57,60 @@ def test_identifiers_in_any_column_and_under_any_title(saved, position, titles, 
     assert_matched(mv.load(paths))
 
 
+KEYS = {
+    "negative": {"code": NUMBERS - 5000},
+    "dotted": {"code": [f"{i // 6 + 1}.{i % 6 + 1}" for i in range(60)]},
+    "20 digits": {"code": [str(10**19 + int(number)) for number in NUMBERS]},
+    "dates with dots": {"code": pd.date_range("2020-01-01", periods=60).strftime("%d.%m.%Y")},
+    "two columns": {"site": np.repeat(list("uvwxyz"), 10), "visit": np.arange(60) % 10},
+}
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_the_same_cells_in_another_order_identify_the_samples(saved, key):
+    a, b = (frame.assign(**KEYS[key]) for frame in (A, B))
+    frames = [a.reset_index(drop=True), b.iloc[SHUFFLE].reset_index(drop=True)]
+    assert_matched(mv.load([saved(f, f"{v}.csv", index=False) for v, f in enumerate(frames)]))
+    result = mv.cluster(frames, 3)
+    assert same_partition(result.labels, Y)
+    new = [frames[0][:5], b[:5][::-1].reset_index(drop=True)]
+    assert np.array_equal(result.predict(new), result.labels[:5])
+
+
+def test_a_feature_of_two_tables_and_equal_quantiles_stay_features():
+    a, b = (frame.reset_index(drop=True).assign(weight=NUMBERS / 7) for frame in (A, B))
+    assert_matched(mv.load([a, b]), a, b)
+    quantiles = [pd.DataFrame(frame.rank().to_numpy()[:, :2] / 61) for frame in (A, B)]
+    assert_matched(mv.load(quantiles), *quantiles)
+
+
+@pytest.mark.parametrize(("key", "title"), [("dotted", "id"), ("20 digits", "card")])
+def test_odd_numbers_that_name_the_rows_of_one_table(saved, key, title):
+    names = KEYS[key]["code"]
+    data = mv.load(saved(A.set_axis(names).rename_axis(title), "a.csv"))
+    assert_matched(data, A)
+    assert data.sample_names == names
+
+
+@pytest.mark.parametrize(
+    ("frame", "line"),
+    [
+        (pd.concat([A, A.sum().round(2).to_frame("合计").T]), 62),
+        (pd.concat([A, A.sum().to_frame("").T]), 62),
+        (pd.concat([A.sum().to_frame("All").T, A]), 2),
+        (pd.concat([A, A.agg(["mean", "std"])]), 62),
+    ],
+)
+def test_a_summary_is_not_a_sample(saved, frame, line):
+    with pytest.raises(ValueError, match=f"line {line}, is a summary"):
+        mv.load(saved(frame, "a.csv"))
+
+
+def test_a_sample_at_the_mean_is_not_a_summary(saved):
+    centred = (A - A[:-1].mean()).mul([1] * 59 + [0], axis=0)
+    assert mv.load(saved(centred, "a.csv")).n_samples == 60
+
+
 def test_a_lone_column_of_distinct_numbers_is_a_question():
     path = CASES / "id_subject_a.csv"
     with pytest.raises(ValueError, match=r"ids='subject'.*ids=False"):
