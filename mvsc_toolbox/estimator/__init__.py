@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ..core.arrays import Array
 from ..core.frames.gather import are_affinities, gather_like, gather_views
 from ..core.registry import get_method
-from ..core.samples import is_pandas
+from ..core.samples import in_sample_order, is_pandas
 from ..core.validation import check_choice
 from ..core.views import NamedViews, Names
 from ..metrics import evaluate
@@ -130,6 +130,7 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
         """
         views = self._new_views(X)
         if y is not None:
+            y = in_sample_order(y, "y", views.names.samples)
             return evaluate(y, self._labels(views))["ari"]
         if self._precomputed:
             raise ValueError("Affinities to the fitted samples cannot be scored alone. Pass y.")

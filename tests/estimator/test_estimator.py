@@ -167,3 +167,8 @@ def test_absent_samples_come_as_nan_or_in_a_mask(options):
     assert np.array_equal(estimator.fit_predict(X, mask=mask), labels)
     assert np.array_equal(estimator.predict(X, ~mask | np.roll(mask, 1, axis=0)), labels)
     assert estimator.score(holed) > 0.5
+
+
+def test_the_score_matches_labels_by_identifier():
+    truth = pd.Series(TRUTH, FRAME.index)
+    assert MultiViewClustering(3, "spc").fit(FRAME).score(FRAME, truth[::-1]) == 1
