@@ -36,7 +36,7 @@ def learn_unified_anchors(
     original: bool,
     W0: Any = None,
 ) -> Solution:
-    """Lower Σ_v α_v²‖X_v − W_v A Z‖² + λ‖Z‖², for orthonormal W_v (d_v x d) and A (d x m).
+    """Fit Σ_v α_v²‖X_v − W_v A Z‖² + λ‖Z‖², for orthonormal W_v (d_v x d) and A (d x m).
 
     α and the columns of Z (m x N) lie on the simplex.
     """
