@@ -29,9 +29,13 @@ def add_trust_flags(parser: argparse.ArgumentParser) -> None:
 def check_trust_flags(args: argparse.Namespace) -> None:
     """Refuse now a figure that could not be written after the refits."""
     if args.trust_figure:
+        from ..io.atomic import check_replaceable
+        from ..plotting.style import is_saved_figure
+
         if args.trust_figure.suffix.lower() not in _FORMATS:
             raise ValueError(f"End {args.trust_figure} in one of {', '.join(_FORMATS)}.")
         check_output(args.trust_figure, args)
+        check_replaceable(args.trust_figure, is_saved_figure, "a figure")
 
 
 def add_trust(

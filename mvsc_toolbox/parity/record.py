@@ -11,6 +11,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..io.atomic import check_replaceable
+
 
 def save_recorder(folder: str | os.PathLike[str] = ".") -> Path:
     """Put ``mvsc_trace.m``, the recorder for MATLAB and Octave, in `folder`, and return its path.
@@ -21,6 +23,7 @@ def save_recorder(folder: str | os.PathLike[str] = ".") -> Path:
     if not folder.is_dir():
         raise FileNotFoundError(f"There is no folder {folder}. Pass that of your MATLAB script.")
     path = folder / "mvsc_trace.m"
+    check_replaceable(path, lambda old: b"%MVSC_TRACE" in old.read_bytes(), "the recorder")
     path.write_bytes(files(__package__).joinpath(path.name).read_bytes())
     return path
 

@@ -27,6 +27,12 @@ _PAPER: Any = {
     "lines.linewidth": 1.2,
     "pdf.fonttype": 42,  # publishers reject Type 3 fonts
 }
+_MAKER = "mvsc_toolbox with Matplotlib"
+_METADATA: dict[str, Any] = {
+    ".pdf": {"Creator": _MAKER, "CreationDate": None},  # the same figure gives the same file
+    ".png": {"Software": _MAKER},
+    ".svg": {"Creator": _MAKER},
+}
 
 
 @contextmanager
@@ -58,10 +64,15 @@ def paper_figure(
         yield figure.add_subplot(projection=projection)
         for path in map(Path, paths):
             with atomic_path(path) as draft:
-                # Without a date, the same figure gives the same file.
-                undated: Any = {"metadata": {"CreationDate": None}} if path.suffix == ".pdf" else {}
-                figure.savefig(draft, format=path.suffix[1:], dpi=300, **undated)
+                metadata = _METADATA.get(path.suffix.lower())
+                figure.savefig(draft, format=path.suffix[1:], dpi=300, metadata=metadata)
             figure.set_layout_engine("none")  # the next format reuses the layout
+
+
+def is_saved_figure(path: Path) -> bool:
+    """Tell whether `paper_figure` wrote this file. A paper from pdfTeX may include one."""
+    content = path.read_bytes()
+    return _MAKER.encode() in content and b"PTEX." not in content
 
 
 def axes_or_new(ax: "Axes | None") -> "Axes":

@@ -276,3 +276,13 @@ def test_a_question_names_the_flags(mvsc):
     pd.DataFrame(VIEWS[0], pd.Index(np.arange(60) * 3 + 900, name="mouse")).to_csv("a.csv")
     assert "--ids 'mouse', --ids none" in mvsc("run a.csv -k 3")[2]
     assert "900\t" in mvsc("run a.csv -k 3 -m spc --ids mouse")[1]
+
+
+@pytest.mark.parametrize("name", ["f.pdf", "f.png", "f.svg"])
+def test_only_our_own_figure_is_replaced(mvsc, tmp_path, name):
+    with mv.plotting.paper_figure(name, size=(1, 1)):
+        pass
+    assert mvsc(f"run toy.mat -m spc --trust-figure {name}")[0] == 0
+    (tmp_path / name).write_text("mine")
+    status, _, err = mvsc(f"run toy.mat -m spc --trust-figure {name}")
+    assert status == 1 and "not replaced" in err and (tmp_path / name).read_text() == "mine"

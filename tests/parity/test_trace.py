@@ -135,3 +135,11 @@ def test_mistakes_are_named(folder):
         mv.Trace(folder / "admm")(gaps=1)
     with pytest.raises(mv.TraceMismatch, match="Nothing was compared"):
         mv.Trace(folder / "admm").finish()
+
+
+def test_the_recorder_replaces_only_itself(tmp_path):
+    path = mv.save_recorder(tmp_path)
+    assert mv.save_recorder(tmp_path) == path
+    path.write_text("x = 1;")
+    with pytest.raises(FileExistsError, match="not replaced"):
+        mv.save_recorder(tmp_path)
