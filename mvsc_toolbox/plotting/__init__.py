@@ -1,17 +1,11 @@
 """The papers' figures. Each function draws on a given Axes, or on a new one, and returns it."""
 
 from .absence import plot_mask
+from .comparisons import plot_ablation, plot_comparison, plot_views
 from .embedding import plot_embedding
 from .fit import plot_affinity, plot_convergence
 from .ranks import plot_critical_difference
-from .scores import (
-    plot_ablation,
-    plot_comparison,
-    plot_rates,
-    plot_sensitivity,
-    plot_sensitivity_2d,
-    plot_views,
-)
+from .sensitivity import plot_rates, plot_sensitivity, plot_sensitivity_2d
 from .style import paper_figure
 from .trust import plot_trust
 
