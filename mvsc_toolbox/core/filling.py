@@ -1,4 +1,4 @@
-"""Scale views that lack some samples, and put stand-ins in their place if `fill` asks for it."""
+"""Scale views that lack some samples, and fill in those samples if `fill` asks for it."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -17,8 +17,8 @@ Pair = tuple[str, str]
 _TOKEN = re.compile(r"(\d+)|[^\W\d_]+")
 _DIGITS = re.compile(r"\d+")
 _MOST_FORMS = 6  # identifiers follow a scheme if they have no more forms, such as "P#" and "C#"
-_UNLIKELY = 0.02  # so many near misses may be expected by chance, for one to count as a slip
-_LONG = 7  # varying characters from which two identifiers are not one slip apart by chance
+_UNLIKELY = 0.02  # so many near misses may be expected by chance, for one to count as a typo
+_LONG = 7  # varying characters from which two identifiers are not one typo apart by chance
 _PROBED = 3000
 
 
@@ -98,7 +98,7 @@ def _odd_ones(keys: Collection[str], forms: Counter[str]) -> set[str]:
 
 
 def _mistyped(tables: Mapping[str, int], odd: set[str]) -> Pair | None:
-    """Find two identifiers one slip apart, of which one is odd or which chance does not explain."""
+    """Find two identifiers one typo apart, of which one is odd or which chance does not explain."""
     marks, crowding = set(tables.values()), None
     for table in sorted(mark for mark in marks if mark.bit_count() == 1):
         own = [key for key, mark in tables.items() if mark == table]
@@ -113,7 +113,7 @@ def _mistyped(tables: Mapping[str, int], odd: set[str]) -> Pair | None:
 
 
 def _crowding(tables: Mapping[str, int]) -> float:
-    """Estimate the chance that two different samples have identifiers one slip apart."""
+    """Estimate the chance that two different samples have identifiers one typo apart."""
     keys = sorted(tables)[:_PROBED]
     known = {(a, b) for a, b in _near_pairs(keys, keys) if a < b and tables[a] & tables[b]}
     short = sum(len(set(letters)) > 1 for letters in zip_longest(*keys)) < _LONG

@@ -1,4 +1,4 @@
-"""Keep the thread pools of NumPy, SciPy and OpenMP from fighting."""
+"""Keep the thread pools of NumPy, SciPy and OpenMP from competing for the cores."""
 
 import sys
 from collections.abc import Iterator

@@ -27,7 +27,7 @@ def rarity(X: Matrix) -> Array:
 
 
 def has_stop_words(X: Matrix) -> bool:
-    """Tell whether a mostly zero view is like text in which words common to all drown the rest."""
+    """Tell whether a mostly zero view is like text in which words common to all hide the rest."""
     counts = (X != 0).sum(axis=0)
     if not 0 < counts.sum() < _TEXT_BELOW * X.shape[0] * X.shape[1]:
         return False

@@ -1,4 +1,4 @@
-"""Add noise to views, to see how a method stands it."""
+"""Add noise to views, to test how robust a method is."""
 
 from typing import Any
 

@@ -16,7 +16,7 @@ from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
 from .cells import Cell, Data, Fit, attempt, forget_problem
 from .origins import toolbox_build
-from .parcels import Parcel, deliver, pack
+from .packed_cells import PackedCell, pack, run_packed
 
 Outcomes = Generator[tuple[str, Fit | str], None, None]
 
@@ -36,20 +36,20 @@ def run_locally(cells: list[Cell], data: Mapping[str, Data], n_jobs: int) -> Out
     # joblib keeps its processes, and the modules that they have loaded, while this is unchanged.
     codes = [code for cell in cells for code in (cell.code, cell.params_code) if code.modules]
     state = [toolbox_build(), {code.digest for code in codes}, os.getcwd(), list(sys.path)]
-    waiting, started = deque(pack(cells)), dict[str, Parcel]()
+    waiting, started = deque(pack(cells)), dict[str, PackedCell]()
 
-    def run(parcels: Iterator[Parcel]) -> Any:
+    def run(tasks: Iterator[PackedCell]) -> Any:
         # Large views are written once and mapped by every process, copy-on-write.
         start = {"initializer": _end_with_parent, "initargs": (os.getpid(), state)}
         with parallel_config("loky", inner_max_num_threads=1, mmap_mode="c", **start):
             parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
-        return parallel(delayed(deliver)(parcel, data[parcel.digest]) for parcel in parcels)
+        return parallel(delayed(run_packed)(task, data[task.digest]) for task in tasks)
 
-    def hand_out() -> Iterator[Parcel]:
+    def hand_out() -> Iterator[PackedCell]:
         while waiting:
-            parcel = waiting.popleft()
-            started[parcel.key] = parcel
-            yield parcel
+            task = waiting.popleft()
+            started[task.key] = task
+            yield task
 
     while waiting:
         try:
@@ -72,35 +72,35 @@ def run_on_dask(cells: list[Cell], data: Mapping[str, Data], scheduler: str) -> 
     except ImportError:
         raise ValueError("A scheduler needs Dask. Run: pip install distributed") from None
 
-    def run(parcels: list[Parcel]) -> Iterator[tuple[Parcel, Fit | str]]:
+    def run(tasks: list[PackedCell]) -> Iterator[tuple[PackedCell, Fit | str]]:
         # Scattered data die with the workers that hold them. A task's arguments stay with the
         # scheduler, so each data set is sent once, as a task, and survives any worker.
         sent = {
             digest: client.submit(_hold, data[digest], pure=False)
-            for digest in {parcel.digest for parcel in parcels}
+            for digest in {task.digest for task in tasks}
         }
-        tasks = {
-            client.submit(deliver, parcel, sent[parcel.digest], pure=False, priority=-place): parcel
-            for place, parcel in enumerate(parcels)
+        futures = {
+            client.submit(run_packed, task, sent[task.digest], pure=False, priority=-place): task
+            for place, task in enumerate(tasks)
         }
-        for future in as_completed(list(tasks), loop=client.loop):
+        for future in as_completed(list(futures), loop=client.loop):
             try:
-                yield tasks[future], future.result()[1]
+                yield futures[future], future.result()[1]
             except KilledWorker:
-                yield tasks[future], _DIED
+                yield futures[future], _DIED
             future.release()
 
     with Client(scheduler, set_as_default=False) as client, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         suspects = []
-        for parcel, outcome in run(list(pack(cells))):
+        for task, outcome in run(list(pack(cells))):
             if outcome is _DIED:
-                suspects.append(parcel)
+                suspects.append(task)
             else:
-                yield parcel.key, outcome
+                yield task.key, outcome
         # Dask blames every task that waited on a dying worker, so each is tried alone.
         for suspect in suspects:
-            yield from ((parcel.key, outcome) for parcel, outcome in run([suspect]))
+            yield from ((task.key, outcome) for task, outcome in run([suspect]))
 
 
 def _end_with_parent(pid: int, _state: Any) -> None:

@@ -41,7 +41,7 @@ def load(
     """Read views and labels, inferring the layout from the file's structure.
 
     Where the structure leaves a choice, a ValueError lists the candidates and the argument that
-    settles it. Arrays that could have been views but were not taken are named in a warning.
+    chooses one. Arrays that could have been views but were not taken are named in a warning.
 
     Parameters
     ----------

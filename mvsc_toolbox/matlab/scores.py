@@ -152,7 +152,7 @@ def MutualInfo(L1: Any, L2: Any) -> float:
 def purFuc(Y: Any, predY: Any) -> float:
     """Return the purity: the share of samples that are in their cluster's largest class.
 
-    The original merges the classes 0 and 1. That is mended.
+    The original merges the classes 0 and 1. Ours does not.
     """
     table = contingency(Y, predY)
     return float(table.max(axis=0).sum() / table.sum())

@@ -155,7 +155,7 @@ def LRMSC(
 def rc_msc(
     X: Any, gt: Any, lam: float | None = None, r: int | None = None, *, random_state: Any = None
 ) -> FourScores:
-    """Run our reconstruction of RC-MSC, whose code is not public, and score the clustering.
+    """Run our reconstruction of RC-MSC, whose code we have not seen, and score the clustering.
 
     Parameters
     ----------
@@ -180,7 +180,7 @@ def rc_msc(
 def rtc(
     X: Any, gt: Any, rank: Any = None, image_shape: Any = None, *, random_state: Any = None
 ) -> FourScores:
-    """Run our reconstruction of RTC, whose code is not public, and score the clustering.
+    """Run our reconstruction of RTC, whose code we have not seen, and score the clustering.
 
     Parameters
     ----------

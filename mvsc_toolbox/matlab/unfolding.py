@@ -118,7 +118,7 @@ def updateG_tensor(WT: Any, T: Any, sX: Any, mu: float, gamma: Any, V: int, mode
     -------
     ndarray of shape `sX`
         The shrunk unfolding, reshaped in column-major order. As in the released code, that folds
-        it back only in mode 1: mode 3 transposes every slice and mode 2 scrambles them.
+        it back only in mode 1: mode 3 transposes every slice and mode 2 mixes their entries.
     """
     shape, mode = tensor_shape(sX, V), check_integer(mode, "mode", 1, 3)
     mu = check_number(mu, "mu", above=True)

@@ -136,8 +136,10 @@ def _schatten(p: float, steps: int | None, s: Array, tau: Any) -> Array:
     x = y = xp.where(kept, s, 1.0)
     slope = p * tau * kept
     for _ in range(steps or 8):
-        pull = slope * x ** (p - 1)
-        x = y - pull if steps else x - (x - y + pull) / (1 + (p - 1) * pull / x)  # or Newton's
+        gradient = slope * x ** (p - 1)
+        x = (
+            y - gradient if steps else x - (x - y + gradient) / (1 + (p - 1) * gradient / x)
+        )  # or Newton's
     return x * kept
 
 

@@ -209,7 +209,7 @@ def _embedding(state: "State", n_clusters: int, dtype: str) -> tuple[Array, list
 
 
 class Consensus(Smooth):
-    """Σ_v ‖Z_v − C‖², which pulls every view towards their mean C of the previous pass."""
+    """Σ_v ‖Z_v − C‖², where C is the mean of the Z_v in the previous pass."""
 
     name, symbol = "consensus", "sum_v ||Z_v - mean(Z)||_F^2"
     rotation_invariant, order_sensitive = True, False

@@ -121,7 +121,7 @@ class State:
 
     @property
     def precision(self) -> float:
-        """The relative error that a step may add to Z, without Z or a small E feeling it."""
+        """The relative error that a step may add to Z, with no visible effect on Z or a small E."""
         size = self.constraint.error_size
         return self.loosest * (min(1, 50 * size / self.constraint.reach) if size else 1)
 
@@ -130,7 +130,7 @@ class State:
         return weight * size / self.copies[0].rho.value * SINGLE_ERROR < self.precision / 20
 
     def is_negligible(self, force: float) -> bool:
-        """Tell whether a gradient of this norm would not be felt, in all the passes to come."""
+        """Tell whether a gradient of this norm would have no effect, in all the passes to come."""
         left, rho = self.passes.max_iter - self.passes.n_iter + 1, self.copies[0].rho
         lasting = min(left, rho.growth / (rho.growth - 1)) if rho.growth > 1 else left
         size = self.of_pass(_size)

@@ -88,7 +88,7 @@ def infer_dataset(
         if expected and not fitting:
             raise ValueError(
                 f"The labels ({expected[0]}) have {len(found[expected[0]])} entries but the views "
-                f"have {n} samples. Settle it with sample_axis=, views= or labels= (False for no "
+                f"have {n} samples. Pass sample_axis=, views= or labels= (False for no "
                 f"labels). There are: {variables.listing()}."
             )
         if unusable and not fitting:

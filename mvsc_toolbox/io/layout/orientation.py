@@ -42,7 +42,7 @@ def find_sample_axes(
         )
     if len(common) > 1:
         raise ValueError(
-            f"The samples could be the rows or the columns of {listed}, and no labels settle it. "
+            f"The samples could be the rows or the columns of {listed}, and no labels show which. "
             "Pass sample_axis=0 for rows or sample_axis=1 for columns."
         )
     n = common.pop()

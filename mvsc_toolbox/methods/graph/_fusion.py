@@ -43,7 +43,7 @@ def fuse_graphs(
         U = edges.vector(graph)
     tolerance = 1e-10 if original else None
     search = RankSearch(graph, n_clusters, lam, tolerance=tolerance, n_neighbours=n_neighbours)
-    # A view has no say on, and is not judged by, the samples that it gives no neighbours.
+    # A sample without neighbours in a view is left out of that view's mean and weight.
     linked: Array = np.array([np.bincount(edges.rows, row, n) > 0 for row in S]) | original
     coverage = linked.mean(axis=1).clip(1 / n)
     present = linked[:, edges.rows] | (linked.sum(axis=1, keepdims=True) == 0)

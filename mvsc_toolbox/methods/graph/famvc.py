@@ -23,7 +23,7 @@ from ...ops.graph.partitions import (
 from ...ops.graph.view_graphs import neighbour_count, normalized_graphs, view_embeddings
 from ...ops.linalg.eigen import dominant_eigenpairs, polar
 
-_PATIENCE = 100  # clipping F is no descent step, so the objective can wander for ever
+_PATIENCE = 100  # clipping F is no descent step, so the objective may never converge
 
 
 @register("famvc", "FAMvC", sparse=True, precomputed=True, sample_params={"Q0": (0,)})

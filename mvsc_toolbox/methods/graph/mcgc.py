@@ -44,7 +44,7 @@ def mcgc(
     Parameters
     ----------
     beta : float
-        How strongly the embeddings and the consensus graph draw on each other.
+        The weight of the agreement between the embeddings and the consensus graph.
     n_neighbours : int, optional
         By default 15, or fewer if the clusters are small.
     islocal : bool
@@ -124,13 +124,19 @@ def _first_embedding(W: Matrix, c: int, original: bool) -> Array:
     return cluster_eigenvectors(normalized_affinity(W), c, original)
 
 
-def _embeddings(W: list[Matrix], pull: Matrix, U: list[Array], tolerance: float) -> list[Array]:
-    """Return the leading eigenvectors of each W_v + `pull`, starting from the last ones."""
+def _embeddings(
+    W: list[Matrix], consensus: Matrix, U: list[Array], tolerance: float
+) -> list[Array]:
+    """Return the leading eigenvectors of each W_v + `consensus`, starting from the last ones."""
     n, c = U[0].shape
-    pull = pull.toarray() if is_sparse(pull) and pull.nnz > 0.25 * n**2 else pull
+    consensus = (
+        consensus.toarray() if is_sparse(consensus) and consensus.nnz > 0.25 * n**2 else consensus
+    )
 
     def update(W_v: Matrix, U_v: Array) -> Array:
-        return leading_eigenpairs(lambda X: W_v @ X + pull @ X, n, c, U_v, tolerance=tolerance)[1]
+        return leading_eigenpairs(
+            lambda X: W_v @ X + consensus @ X, n, c, U_v, tolerance=tolerance
+        )[1]
 
     return list(map(update, W, U))
 
@@ -152,7 +158,7 @@ def _project_local(F: Array, gamma: float, edges: Edges, allowed: Array) -> Matr
 
 
 def _project_all(F: Array, gamma: float, U: Array) -> Matrix:
-    """Project each row of UUᵀ − (γ/2)·d²(F) on the simplex, where a row's constant is moot."""
+    """Project each row of UUᵀ − (γ/2)·d²(F) on the simplex, which ignores a row's constant."""
     from scipy.sparse import csr_array, vstack
 
     n = len(F)

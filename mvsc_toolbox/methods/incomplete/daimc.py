@@ -145,9 +145,9 @@ def _update_coefficients(
 
     P_v = X_vᵀU_v, Q_v = U_vᵀU_v and `total` = Σ_v‖X_v‖².
     """
-    pull, push = (sum(np.maximum(sign * P_v, 0) for P_v in P) for sign in (1, -1))
+    P_plus, P_minus = (sum(np.maximum(sign * P_v, 0) for P_v in P) for sign in (1, -1))
     Q_minus, Q_plus = (np.maximum(sign * np.vstack(Q), 0) for sign in (-1, 1))
-    twice_P, flags = 2 * (pull - push), mask[:, :, None] * 1.0
+    twice_P, flags = 2 * (P_plus - P_minus), mask[:, :, None] * 1.0
 
     def products(H: Array) -> tuple[Array, Array]:
         """Return Σ_v D_v H Q_v⁻ and Σ_v D_v H Q_v⁺."""
@@ -156,7 +156,7 @@ def _update_coefficients(
 
     (up, down), misfit = products(H), np.inf
     for repeats in range(1, _INNER_REPEATS + 1):  # noqa: B007
-        H = H * np.sqrt((pull + up) / np.maximum(push + down, 1e-10))
+        H = H * np.sqrt((P_plus + up) / np.maximum(P_minus + down, 1e-10))
         up, down = products(H)
         previous, misfit = misfit, total + np.vdot(H, down - up - twice_P)
         if abs(misfit - previous) < _INNER_TOL * previous:

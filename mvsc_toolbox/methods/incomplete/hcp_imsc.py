@@ -44,7 +44,7 @@ def hcp_imsc(
     tol: float = 1e-4,
     variant: str = "corrected",
 ) -> Solution:
-    """Lower Σ_v ‖X_v − X_vZ_v‖² + ω_v‖Z_v − R‖² + λ₁tr(X_vLX_vᵀ) + λ₂‖Z_v − G_v‖².
+    """Fit Σ_v ‖X_v − X_vZ_v‖² + ω_v‖Z_v − R‖² + λ₁tr(X_vLX_vᵀ) + λ₂‖Z_v − G_v‖².
 
     The absent samples of X_v are unknowns too. R is the affinity, L is the Laplacian of R's
     hypergraph, and the stack G has tubal rank c along the views. ``variables["X"]`` holds the
@@ -78,8 +78,8 @@ def hcp_imsc(
     for t in passes:
         for v, X_v in enumerate(X):
             shift = omega[v] + lambda2
-            pull = X_v.gram + omega[v] * R + lambda2 * G[v]
-            Z[v] = np.maximum(symmetrized(solve_shifted(X_v.gram / shift, pull.T / shift)), 0)
+            right_side = X_v.gram + omega[v] * R + lambda2 * G[v]
+            Z[v] = np.maximum(symmetrized(solve_shifted(X_v.gram / shift, right_side.T / shift)), 0)
             np.fill_diagonal(Z[v], 0)
         R = np.tensordot(omega / omega.sum(), Z, 1)
         omega = np.array([1 / (2 * (np.linalg.norm(Z_v - R) + EPS)) for Z_v in Z])

@@ -138,7 +138,7 @@ def _low_rank_part(graphs: Views, lam: float, tol: float, max_iter: int) -> Solu
 def _left_vectors(Z: Array, weights: Array, links: Matrix, n_clusters: int) -> Array:
     """Return the samples' leading singular vectors in the degree-normalised mean of Z."""
     mean = np.maximum(np.tensordot(weights, Z.transpose(2, 0, 1), 1), 0)
-    # The shrinkage smears weight along the anchors. It must not join large parts that no sample
+    # The shrinkage spreads weight along the anchors. It must not join large parts that no sample
     # `links`. Fragments may be joined, or each would take a vector.
     count, parts = components(links.T @ links)
     own = parts[links.argmax(axis=1)]

@@ -143,8 +143,8 @@ def learn_graphs(
         mu = penalty.value
         for v in range(V):
             u = V - 1 if original else v  # the released code has a stale index
-            pull = Y1[v] + Y2[v] - Y3[v] + K * (2 * beta / xi[v] * g[v]).astype(dtype)
-            C[v] = project_simplex((B[v].toarray() - E[v] + J[v] + Q[u] + pull / mu) / 3)
+            linear = Y1[v] + Y2[v] - Y3[v] + K * (2 * beta / xi[v] * g[v]).astype(dtype)
+            C[v] = project_simplex((B[v].toarray() - E[v] + J[v] + Q[u] + linear / mu) / 3)
         # To make room for the DFT along the samples, its input C − Y2/μ takes the place of Y2.
         del E, J, Q
         Y2 /= -mu

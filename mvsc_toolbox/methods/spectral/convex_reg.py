@@ -1,4 +1,4 @@
-"""ConvexReg SPC (Collins and others, ECCV 2014): a reconstruction, as no code is public."""
+"""ConvexReg SPC (Collins and others, ECCV 2014): a reconstruction, as we have seen no code."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ def convex_reg(
     lam : float
         The weight of the must-link penalty.
     must_link : array of N whole numbers, optional
-        Each sample's group, or -1 for none. Members of a group are drawn into one cluster;
+        Each sample's group, or -1 for none. Members of a group tend to share a cluster;
         different groups may share a cluster.
     sigma : float or one per view, optional
         The width of the Gaussian kernel; by default each view's median distance.

@@ -26,7 +26,7 @@ def coreg_centroid(
     weights: Any = None,
     variant: str = "corrected",
 ) -> Solution:
-    """Pull each view's spectral embedding towards a common one.
+    """Regularise each view's spectral embedding to agree with a common one.
 
     Maximises Σ tr(U_vᵀL_vU_v) + Σ λ_v‖U_vᵀU*‖² over orthonormal U_v and U*, and clusters U*.
     The released code leaves the last round's U_v out of U*.

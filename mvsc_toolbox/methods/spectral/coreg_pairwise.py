@@ -23,7 +23,7 @@ def coreg_pairwise(
     sigma: Any = None,
     variant: str = "corrected",
 ) -> Solution:
-    """Pull the spectral embeddings of every pair of views towards each other.
+    """Regularise the spectral embeddings of every pair of views to agree.
 
     Maximises Σ tr(U_vᵀL_vU_v) + λ Σ_(u<v) ‖U_uᵀU_v‖² over orthonormal U_v, and clusters all the
     U_v side by side. The released code means to, but clusters the first view's alone.

@@ -14,7 +14,7 @@ from ...ops.graph.spectral import summed_affinity
 from ...ops.linalg.factor import Factor
 from ...ops.proximal import shrink_columns, soft, svt
 from ...ops.schedule import Schedule
-from ._signal_edge import error_weight
+from ._cutoff import error_weight
 from ._weighted_shrinkage import shrink_weighted_columns
 
 _RELAXATION = 1.6
@@ -106,8 +106,8 @@ def weighted_admm(factor: Factor, lam: float, tol: float, passes: Passes) -> tup
     kept = _uniform_solution(s, Qt.shape[1], lam)[:, None]
     Z, R, mu = kept * Qt, (1 - kept) * Qt, 2.0
     lengths = row_norms(R.T * s)
-    pull = lam * s[:, None] ** 2 / (np.sqrt(np.mean(lengths**2)) or np.inf)
-    Y = np.where(kept > 0, 1, np.minimum(pull, 1)) * Qt / mu  # the multiplier divided by mu
+    gradient = lam * s[:, None] ** 2 / (np.sqrt(np.mean(lengths**2)) or np.inf)
+    Y = np.where(kept > 0, 1, np.minimum(gradient, 1)) * Qt / mu  # the multiplier divided by mu
     for _ in passes:
         Y += Qt - _RELAXATION * Z - (1 - _RELAXATION) * (Qt - R)
         R, lengths = shrink_weighted_columns(Y, s, lam / mu, lengths)

@@ -18,7 +18,7 @@ from ...ops.linalg.norms import max_row_sum
 from ...ops.linalg.stacking import factor_stacked
 from ...ops.proximal import column_scales, svt
 from ...ops.schedule import Schedule
-from ._signal_edge import error_weight, signal_rank
+from ._cutoff import error_weight, kept_rank
 
 
 @register(
@@ -82,7 +82,7 @@ def lmsc(
     E_h, Y1 = np.zeros((2, *M.shape))  # multipliers are divided by mu
     E_r, Y2 = np.zeros((2, *H.shape))
     Z = _Representation(views.n_samples, thin=not original and 8 * len(H) < views.n_samples)
-    # The released penalty starts so low that fifty passes only stir the start.
+    # The released penalty starts so low that fifty passes hardly change the start.
     length = np.linalg.norm(M) / np.sqrt(views.n_samples)
     penalty = Schedule(1e-4 if original else 1 / (length or 1.0), 1.2, 1e6)
     for _ in passes:
@@ -140,7 +140,7 @@ def _start(
         return H
     if rng is not None:
         return rng.random((min(K or 100, n, d), n))
-    K = K or signal_rank(factor, n_clusters, n_clusters)
+    K = K or kept_rank(factor, n_clusters, n_clusters)
     return np.pad(factor.coordinates[:K], ((0, int(not len(factor.s))), (0, 0)))  # never empty
 
 

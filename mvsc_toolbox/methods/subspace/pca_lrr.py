@@ -8,8 +8,8 @@ from ...core.validation import check_integer
 from ...core.views import Views
 from ...ops.linalg.factor import factor_view
 from ...ops.linalg.pca import concatenated_pca
+from ._cutoff import error_weight
 from ._lrr_solvers import represent_views
-from ._signal_edge import error_weight
 
 
 @register(

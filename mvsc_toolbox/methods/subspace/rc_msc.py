@@ -14,7 +14,7 @@ from ...ops.linalg.factor import Factor, factor_views
 from ...ops.linalg.svd import svd
 from ...ops.proximal import soft
 from ...ops.schedule import Schedule
-from ._signal_edge import error_weight, signal_rank
+from ._cutoff import error_weight, kept_rank
 from ._weighted_shrinkage import shrink_weighted_columns
 
 
@@ -38,7 +38,7 @@ def rc_msc(
     tol: float = 1e-4,
     max_iter: int = 300,
 ) -> Solution:
-    """Self-representations that share one low-rank core. A reconstruction: no code is public.
+    """Self-representations that share one low-rank core. A reconstruction: we have seen no code.
 
     Minimises Σ_v ‖E_v‖_2,1 + lam·‖C‖_* subject to X_v = X_v Z_v + E_v and Z_v = U_v C V_vᵀ, with
     orthonormal N x r factors. It is built from that objective, and claims no parity. The model
@@ -61,7 +61,7 @@ def rc_msc(
     if lam is None:  # a view of rank 1, such as a constant one, has no edge
         lam = sum(1 / error_weight(f, n_clusters) for f in factors if len(f.s) > 1) or 1.0
     if r is None:
-        r = max(signal_rank(factor, n_clusters) for factor in factors)
+        r = max(kept_rank(factor, n_clusters) for factor in factors)
     lam, tol = check_number(lam, "lam", above=True), check_number(tol, "tol")
     r = min(check_integer(r, "r"), views.n_samples)
     penalty, passes = Schedule(mu, growth, 1e10), Passes("RC-MSC", max_iter)

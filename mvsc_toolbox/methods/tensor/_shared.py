@@ -35,7 +35,7 @@ def first_penalties(
 ) -> dict[str, Any]:
     """Return μ and ρ: by default both as `released`, or in the corrected variant 1e-5 and 10μ.
 
-    With ρ = μ the first Z is near I/2 on wide views. A concave penalty hardly pulls it away from
+    With ρ = μ the first Z is near I/2 on wide views. A concave penalty hardly moves it away from
     there, and Z = I shows no clusters.
     """
     original = variant == "original"

@@ -30,7 +30,7 @@ def rtc(
     tol: float = 1e-4,
     max_iter: int = 300,
 ) -> Solution:
-    """Cluster images by their ℓ1-maximal projections. A reconstruction: no code is public.
+    """Cluster images by their ℓ1-maximal projections. A reconstruction: we have seen no code.
 
     Maximises Σ_i ‖UᵀX_i V‖_1 over orthonormal U and V for the centred images X_i, and runs
     k-means on the sample-mode factor of the projected stack. It is built from that objective,

@@ -35,7 +35,7 @@ def tlspnm(
 ) -> Solution:
     """Minimise Σ log(1 + σ)/N over Z's Fourier slices + λ Σ_v ‖E_v‖₂,₁, X_v = X_v Z_v + E_v.
 
-    The paper's title speaks of a Schatten-p norm, but its code has no exponent p.
+    The paper's title names a Schatten-p norm, but its code has no exponent p.
 
     Parameters
     ----------

@@ -36,7 +36,7 @@ def tmscdse(
     Parameters
     ----------
     lam : float, optional
-        The weight of the error. By default 2/√N, which keeps pace with the tensor term.
+        The weight of the error. By default 2/√N, which scales with N as the tensor term does.
     beta : float
         The weight of the diversity term; 0 gives the ablation TMSCDSE-S.
     alpha : float

@@ -113,7 +113,7 @@ class ReleasedEmbedding(SpectralEmbedding):
     """
 
     def quadratic(self, v: int) -> Quadratic:
-        """Return the pull of the previous pass's embedding."""
+        """Return the gradient of the term, for the embedding of the previous pass."""
         if self.state.landmarks is not None:
             raise ValueError("The released WTSNM needs a square Z. Omit variant or n_landmarks.")
         return Quadratic(C=self.state.of_pass(_distances, self.n_clusters)[1] / self.state.mu.value)

@@ -1,4 +1,4 @@
-"""Array twins of the compiled kernels: their specification, test oracle and GPU form.
+"""NumPy versions of the compiled kernels. The tests compare the two, and the GPU runs these.
 
 All work in place. Z and M are V x R x N stacks; A and G are flat, in the order of unfolding `mode`.
 `gaps` receives the squared length of each column of a constraint's residual.

@@ -21,7 +21,7 @@ class Stopping:
     tol: float
 
     def decide(self, squares: Array, n_rows: int) -> bool | None:
-        """Judge V residuals by their columns' squared lengths; None if that is not enough."""
+        """Test V residuals by their columns' squared lengths; None if that is not enough."""
         lengths = squares**0.5
         if not self.tol or not lengths.max() <= self.tol * n_rows**0.5:
             return False

@@ -7,7 +7,7 @@ from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.scaling import squared_norms
 
 _BLOCK_ENTRIES = 2**21
-_FEWEST_ROWS = 64  # a thinner block starves the matrix product
+_FEWEST_ROWS = 64  # a thinner block makes the matrix product slow
 _DENSE_FROM = 0.08  # the share of non-zeros from which BLAS beats a sparse product
 _OVERFLOW = "The squared distances overflow. Scale the features down."
 
@@ -56,7 +56,7 @@ def ranked_neighbours(X: Matrix, count: int, zero_diagonal: bool = False) -> tup
     """Return the samples of ranks 2 to count + 1 by `L2_distance_1`, and their squared distances.
 
     Released code takes rank 1 to be the sample itself, so a duplicate can be its own neighbour.
-    With the `zero_diagonal` of GBS and GMC, that happens only if the distance to its twin rounds
+    With the `zero_diagonal` of GBS and GMC, that happens only if the distance to its copy rounds
     to 0 or less. So the arithmetic is MATLAB's, step by step.
     """
     n, sparse = X.shape[0], is_sparse(X)

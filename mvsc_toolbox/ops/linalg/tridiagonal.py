@@ -2,7 +2,7 @@
 
 LAPACK reduces the matrix and transforms the vectors back. The work in between is a recurrence per
 vector, which `ext/tridiagonal.pyx` runs for many vectors side by side. Work under `one_pool`, or
-SciPy's LAPACK threads will fight with NumPy's.
+SciPy's LAPACK threads will compete with NumPy's.
 """
 
 from functools import cached_property, lru_cache

@@ -1,4 +1,4 @@
-"""The shortcuts against their definitions, and the defects that the corrected variants mend."""
+"""The shortcuts against their definitions, and the defects that the corrected variants fix."""
 
 import numpy as np
 import pytest

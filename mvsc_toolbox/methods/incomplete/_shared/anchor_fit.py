@@ -45,13 +45,13 @@ class AnchorFit:
 
     def update(self, bases: list[Array], weights: Array, ridge: float = 0.0) -> Array:
         """Minimise Σ_v w_v‖X_v − B_v Z D_v‖² + ridge·‖Z‖² over Z, and return the squared norms."""
-        pulls = sum(X @ (w * B) for X, B, w in zip(self.views, bases, weights))
-        pulls -= self.mask @ [w * mean @ B for mean, B, w in zip(self.means, bases, weights)]
-        self._set(project_simplex(pulls / (ridge + self.mask @ weights)[:, None]).T)
+        targets = sum(X @ (w * B) for X, B, w in zip(self.views, bases, weights))
+        targets -= self.mask @ [w * mean @ B for mean, B, w in zip(self.means, bases, weights)]
+        self._set(project_simplex(targets / (ridge + self.mask @ weights)[:, None]).T)
         residuals = []
         for square, XZ, B, present in zip(self.squares, self.XZ, bases, self.mask.T):
             ZZ = (self.Z * present) @ self.Z.T
-            # With too few features, B's columns are not orthonormal. Zero features would mend that.
+            # With too few features, B's columns are not orthonormal. Zero features would fix that.
             fitted = np.vdot(B.T @ B, ZZ) if self.original else ZZ.trace()
             residuals.append(max(square - 2 * np.vdot(XZ, B) + fitted, EPS * max(fitted, 1)))
         return np.array(residuals)

@@ -21,12 +21,12 @@ class SelfRepresentation:
         self.B: Array | None = None
         self.XE: Array | float = 0.0
 
-    def update(self, pull: Array, lambda2: float, mu: float) -> tuple[Array, float]:
-        """Solve (XᵀX + 2I)Z = Xᵀ(X − E + C/μ) + `pull`, and then update E and C.
+    def update(self, other_terms: Array, lambda2: float, mu: float) -> tuple[Array, float]:
+        """Solve (XᵀX + 2I)Z = Xᵀ(X − E + C/μ) + `other_terms`, and then update E and C.
 
         Returns Z, and λ₂‖E‖₁ + ‖X − XZ − E‖².
         """
-        rest = self.XC / mu - self.XE + pull
+        rest = self.XC / mu - self.XE + other_terms
         Z = self.inverse @ (self.gram + rest)
         D, GD = self.identity - Z, 2 * Z - rest  # X − XZ = XD, and GD = XᵀXD by the equation above
         self.Y += mu * D

@@ -68,7 +68,7 @@ def cocluster(
         elif original:
             lam /= 2
         elif np.count_nonzero(_are_large(bipartite_components(P)[0], c)) == c:
-            break  # the others are splinters around anchors that lie between clusters
+            break  # the others are small parts around anchors that lie between clusters
         else:  # c of more than c components are an arbitrary embedding, so it is not used
             lam, (a, b, U, R) = lam / 2, previous
     return Coclustering(P, U, R, n_iter, lam)

@@ -13,7 +13,7 @@ from ....core.validation import check_number, check_per_item
 from ....core.views import Views
 from ....ops.graph.spectral import summed_affinity
 from ....ops.linalg.factor import factor_views
-from .._signal_edge import signal_edge
+from .._cutoff import spectrum_cutoff
 from .smooth_representation import gram_laplacian, solve_smooth
 
 
@@ -38,10 +38,10 @@ def dimsc(
     Parameters
     ----------
     lambda_s : float or one per view, optional
-        Weight of smoothness. The default halves the view's singular direction at the edge of
-        its signal, about the third per cluster.
+        Weight of smoothness. By default, each Z_v keeps about three singular directions of its
+        view for each cluster.
     lambda_v : float or one per view, optional
-        Weight of diversity. By default it can pull half as hard as the default smoothness.
+        Weight of diversity. By default this term is at most half as strong as the smoothness.
     tol : float, optional
         Stop once no Z_v changes by this share in a sweep: 0.01, or 0 in the original variant.
     max_iter : int
@@ -50,7 +50,7 @@ def dimsc(
     V, original = len(views), variant == "original"
     factors = views.cached(factor_views)
     laplacians = [gram_laplacian(factor, signed=original) for factor in factors]
-    ridges = np.array([signal_edge(factor, n_clusters) ** 2 for factor in factors])
+    ridges = np.array([spectrum_cutoff(factor, n_clusters) ** 2 for factor in factors])
     if lambda_s is None:
         degrees = np.array([abs(L.diagonal()).mean() for L in laplacians])
         smooth = ridges / np.maximum(degrees, ridges)

@@ -23,24 +23,24 @@ def shared_walk(
     """
     V, n = T.shape[:2]
     Y, (Q, Lambda) = np.zeros_like(T), np.zeros((2, n, n))  # multipliers are divided by mu
-    pull = T.sum(axis=0) - E.sum(axis=0)  # Σ_v T_v − E_v − Y_v
+    total = T.sum(axis=0) - E.sum(axis=0)  # Σ_v T_v − E_v − Y_v
     clipped, rank = np.empty((n, n)), 0 if strict else n
     for _ in passes:
         mu, decay = penalty.value, penalty.value / penalty.upcoming
-        P = project_simplex((pull + Q - Lambda) / (V + 1))
+        P = project_simplex((total + Q - Lambda) / (V + 1))
         Lambda += P
         rank = _shrink(Lambda, 1 / mu, Q, rank)
         Lambda -= Q
         Lambda *= decay
-        pull, error = V * P, 0.0
+        total, error = V * P, 0.0
         for T_v, E_v, Y_v in zip(T, E, Y):
             np.subtract(T_v, P, out=E_v)
             E_v -= Y_v
             E_v -= np.clip(E_v, -lam / mu, lam / mu, out=clipped)
             Y_v += clipped  # T_v − E_v − P
             error = max(error, max_row_sum(Y_v))
-            pull += Y_v
-            pull -= np.multiply(clipped, -decay, out=Y_v)
+            total += Y_v
+            total -= np.multiply(clipped, -decay, out=Y_v)
         gap = max_row_sum(P - Q)
         passes.record(error < tol and (gap < tol or not strict), RE=error, ME=gap)
         penalty.grow()

@@ -16,7 +16,7 @@ from .origins import toolbox_source
 
 
 @dataclass(frozen=True)
-class Parcel:
+class PackedCell:
     """A pickled cell. Its method is apart, so that a worker unpickles that once for a grid."""
 
     key: str
@@ -26,8 +26,8 @@ class Parcel:
     cell: bytes
 
 
-def pack(cells: Sequence[Cell]) -> Iterator[Parcel]:
-    """Yield a parcel for each cell."""
+def pack(cells: Sequence[Cell]) -> Iterator[PackedCell]:
+    """Yield each cell in its pickled form."""
     toolbox, packed = toolbox_source(), dict[Any, bytes]()
     for cell in cells:
         named = sorted(cell.code.methods | cell.params_code.methods)
@@ -36,21 +36,23 @@ def pack(cells: Sequence[Cell]) -> Iterator[Parcel]:
             packed[label] = _pickled([cell.method, *map(get_method, named)], modules, cell)
         bare = copy(cell)
         del vars(bare)["method"]
-        yield Parcel(cell.key, cell.digest, toolbox, packed[label], _pickled(bare, modules, cell))
+        yield PackedCell(
+            cell.key, cell.digest, toolbox, packed[label], _pickled(bare, modules, cell)
+        )
 
 
-def deliver(parcel: Parcel, data: Data) -> tuple[str, Fit | str]:
+def run_packed(task: PackedCell, data: Data) -> tuple[str, Fit | str]:
     """Unpack a cell in a worker and run it. Return its key, and its fit or what went wrong."""
     try:
-        cell = pickle.loads(parcel.cell)
-        vars(cell)["method"] = _unpacked(parcel.methods)
+        cell = pickle.loads(task.cell)
+        vars(cell)["method"] = _unpacked(task.methods)
     except Exception as error:  # such as a library that this machine lacks
-        return parcel.key, failure(error)
+        return task.key, failure(error)
     outcome = attempt(cell, data)
-    if isinstance(outcome, Fit) and parcel.toolbox != _worker_source():
+    if isinstance(outcome, Fit) and task.toolbox != _worker_source():
         outcome.doubt = "a worker has another version of the toolbox"
         outcome.warnings.append("A worker has another version of the toolbox.")
-    return parcel.key, outcome
+    return task.key, outcome
 
 
 def _pickled(value: Any, modules: Collection[str], cell: Cell) -> bytes:
