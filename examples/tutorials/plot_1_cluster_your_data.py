@@ -70,7 +70,7 @@ for method in ("auto", "lt_msc", "gmc"):
 # Save the result, and label new samples
 # --------------------------------------
 # A saved result leaves out the parts that could reveal your features. ``predict`` needs them, so we
-# keep them here. Three of the old wines play the part of new ones.
+# keep them here. Three of the old wines serve as new ones.
 
 mv.save_result(result, folder / "result.mat", keep_features=True)
 new = wines.loc[["W000", "W100", "W170"]]
@@ -84,7 +84,7 @@ scratch.cleanup()
 # right, each wine is a point, coloured by its true grape.
 
 figure, (left, right) = plt.subplots(1, 2, figsize=(9, 3.8), layout="constrained")
+figure.get_layout_engine().set(wspace=0.08)
 mv.plotting.plot_affinity(result, ax=left)
-truth = grapes[result.sample_ids]
-mv.plotting.plot_embedding(result, truth, projection="pca", legend_title="Grape", ax=right)
+mv.plotting.plot_embedding(result, grapes, projection="pca", legend_title="Grape", ax=right)
 plt.show()

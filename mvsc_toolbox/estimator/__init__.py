@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ..core.arrays import Array
 from ..core.frames.gather import are_affinities, gather_like, gather_views
 from ..core.registry import get_method
-from ..core.samples import in_sample_order, is_pandas
+from ..core.samples import as_ids, in_sample_order, is_pandas, overlap
 from ..core.validation import check_choice
 from ..core.views import NamedViews, Names
 from ..metrics import evaluate
@@ -130,7 +130,9 @@ class MultiViewClustering(ClusterMixin, BaseEstimator):
         """
         views = self._new_views(X)
         if y is not None:
-            y = in_sample_order(y, "y", views.names.samples)
+            # A fold of a Series that only counts its rows no longer starts at 0.
+            if is_pandas(y) and (ids := views.names.samples) is not None:
+                y = in_sample_order(y, "y", ids) if overlap(as_ids(y.index), ids) else y
             return evaluate(y, self._labels(views))["ari"]
         if self._precomputed:
             raise ValueError("Affinities to the fitted samples cannot be scored alone. Pass y.")

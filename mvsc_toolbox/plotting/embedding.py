@@ -7,6 +7,7 @@ import numpy as np
 from ..core.arrays import Array, Matrix, to_dense
 from ..core.result import Result
 from ..core.validation import check_choice, check_labels, check_matrix
+from .fit import labels_for
 from .names import plain
 from .style import COLOURS, MARKERS, axes_or_new
 
@@ -34,7 +35,8 @@ def plot_embedding(
     ----------
     result : Result or N x m matrix
     labels : N labels, optional
-        What to colour by, such as the true classes. The default is the result's clusters.
+        What to colour by, such as the true classes. The default is the result's clusters. A Series
+        is matched to the result's `sample_ids`.
     projection : {"tsne", "pca"}
         How more than two dimensions become two. Distances between t-SNE's groups mean little.
     legend_title : str, optional
@@ -46,7 +48,7 @@ def plot_embedding(
     title = legend_title or ("Cluster" if labels is None else "Class")
     if isinstance(result, Result):
         embedding, affinity = result.embedding, result.affinity
-        labels = result.labels if labels is None else labels
+        labels = labels_for(result, labels)
         if embedding is None and affinity is None:
             raise ValueError(f"{result.method} forms no embedding. Draw another method's result.")
     else:

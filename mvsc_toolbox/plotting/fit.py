@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Array, Matrix, to_dense
 from ..core.result import Result
+from ..core.samples import in_sample_order
 from ..core.validation import check_choice, check_labels, check_matrix
 from .names import axis_label
 from .style import COLOURS, axes_or_new, legend_above, open_frame
@@ -31,13 +32,14 @@ def plot_affinity(result: Any, labels: Any = None, *, ax: "Axes | None" = None) 
     ----------
     result : Result or N x N matrix
     labels : N labels, optional
-        What to order by, such as the true classes. The default is the result's clusters.
+        What to order by, such as the true classes. The default is the result's clusters. A Series
+        is matched to the result's `sample_ids`.
     ax : Axes, optional
     """
     if isinstance(result, Result):
         if result.affinity is None:
             raise ValueError(f"{result.method} forms no affinity. Draw another method's result.")
-        result, labels = result.affinity, result.labels if labels is None else labels
+        result, labels = result.affinity, labels_for(result, labels)
     S = check_matrix(result, "The affinity")
     if labels is None:
         raise ValueError("An affinity alone has no groups. Pass labels too, or a whole result.")
@@ -45,6 +47,11 @@ def plot_affinity(result: Any, labels: Any = None, *, ax: "Axes | None" = None) 
         raise ValueError(f"The affinity has shape {S.shape}. Pass an N x N matrix.")
     groups = np.unique(check_labels(labels, n_samples=S.shape[0]), return_inverse=True)[1]
     return draw_affinity(affinity_image(S, groups), np.bincount(groups), ax)
+
+
+def labels_for(result: Result, labels: Any) -> Any:
+    """Return `labels` in the order of the result's samples, or its own if they are None."""
+    return result.labels if labels is None else in_sample_order(labels, "labels", result.sample_ids)
 
 
 def affinity_image(S: Matrix, groups: Array) -> Array:

@@ -171,4 +171,5 @@ def test_absent_samples_come_as_nan_or_in_a_mask(options):
 
 def test_the_score_matches_labels_by_identifier():
     truth = pd.Series(TRUTH, FRAME.index)
-    assert MultiViewClustering(3, "spc").fit(FRAME).score(FRAME, truth[::-1]) == 1
+    model = MultiViewClustering(3, "spc").fit(FRAME)
+    assert model.score(FRAME, truth[::-1]) == model.score(FRAME[9:], pd.Series(TRUTH)[9:]) == 1

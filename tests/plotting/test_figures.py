@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, strategies as st
 from matplotlib.figure import Figure
@@ -158,3 +159,16 @@ def test_bars_have_the_scores_heights_and_literal_names(tmp_path):
 def test_bad_input_gets_a_message(draw, arguments, message):
     with pytest.raises(ValueError, match=message):
         draw(*arguments, ax=axes())
+
+
+def test_a_series_of_labels_is_matched_by_identifier():
+    views, y = make_views(30)
+    truth = pd.Series(y, [f"s{i}" for i in range(30)])
+    result = mv.cluster([pd.DataFrame(X, truth.index) for X in views], 3, "spc")
+    images, points = [], []
+    for labels in (y, truth[::-1]):
+        left, right = Figure().subplots(1, 2)
+        images.append(mv.plotting.plot_affinity(result, labels, ax=left).images[0].get_array())
+        mv.plotting.plot_embedding(result, labels, projection="pca", ax=right)
+        points.append(right.collections[0].get_offsets())
+    assert np.array_equal(*images) and np.array_equal(*points)
