@@ -17,14 +17,16 @@ _PROBES = 500  # samples on which the views' agreement is measured
 class Similarity:
     """One view's similarities less their mean, a block of rows at a time.
 
-    `X` holds unit rows, or the similarities themselves if `precomputed`. A sample whose row is
-    zero is missing from the view, and has similarity 0 to all. Unless `keep`, each block is
-    computed when it is asked for.
+    `X` holds rows of length 1 or less, or the similarities themselves if `precomputed`. A sample
+    whose row is zero is missing from the view, and has similarity 0 to all. Unless `keep`, each
+    block is computed when it is asked for.
     """
 
     def __init__(self, X: Matrix, precomputed: bool = False, keep: bool = True) -> None:
         self.X, self.precomputed = fastest_storage(X), precomputed
-        self.present = row_norms(X) > 0
+        lengths = row_norms(X)
+        self.present = lengths > 0
+        self.lengths = self.present if precomputed else lengths
         count = max(int(self.present.sum()), 1)
         total = X.sum() if precomputed else np.square(X.sum(axis=0), dtype=float).sum()
         self.level = float(total) / count**2

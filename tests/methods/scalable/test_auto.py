@@ -23,7 +23,7 @@ def accuracy(truth, result):
 
 # The manual's limits: a shifted batch takes a cluster, and one draw in five of the unbalanced set
 # and of the rings has a class cut in two. This draw is such a one.
-FLOORS = {"shifted_batches": 0.4, "unbalanced": 0.7, "rings": 0.7, "short_texts": 0.8}
+FLOORS = {"shifted_batches": 0.4, "unbalanced": 0.7, "rings": 0.7}
 
 
 @pytest.mark.parametrize("maker", STRESS["MAKERS"], ids=lambda maker: maker.__name__)
@@ -134,3 +134,10 @@ def test_many_views_do_not_each_hold_an_n_by_n_array(monkeypatch):
     tracemalloc.stop()
     assert peak < 0.7 * 40 * 4 * 600**2
     assert accuracy(truth, result) > 0.99
+
+
+def test_views_of_one_or_two_chance_features_do_not_mislead():
+    rng = np.random.default_rng(0)
+    truth, links = rng.integers(5, size=400), np.eye(30)[rng.integers(30, size=(3, 400))]
+    dense = 0.7 * rng.normal(size=(5, 30))[truth] + rng.normal(size=(400, 30))
+    assert accuracy(truth, mv.cluster([links[0], links[1] + links[2], dense], 5)) > 0.85

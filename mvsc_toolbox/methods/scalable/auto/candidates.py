@@ -37,7 +37,7 @@ def candidate_graphs(
     *each, joint, weighted = zip(indices, strengths)
 
     def mean_graph(count: int, weights: Array) -> Matrix:
-        graphs = (_graph(links, count, s.present) for links, s in zip(each, similarities))
+        graphs = (_graph(links, count, s.lengths) for links, s in zip(each, similarities))
         return _strongest(_mix(graphs, weights), _MOST_LINKS * (count + 1))
 
     anywhere = np.any([similarity.present for similarity in similarities], axis=0)
@@ -85,9 +85,9 @@ def _strongest(graph: Matrix, count: int) -> Matrix:
     return kept.maximum(kept.T)
 
 
-def _graph(links: Sequence[Array], count: int, present: Array) -> Matrix:
+def _graph(links: Sequence[Array], count: int, lengths: Array) -> Matrix:
     indices, similarities = (part[:, : count + 1] for part in links)
-    weights = pkn_weights(-similarities) * present[:, None] * present[indices]
+    weights = pkn_weights(-similarities) * lengths[:, None] * lengths[indices]
     graph = graph_from_rows(indices, weights)
     return graph + graph.T
 
