@@ -4,7 +4,7 @@ import numpy as np
 from scipy import stats
 from scipy.sparse import csr_array
 
-KINDS = ("gaussian", "uniform", "counts", "rare counts", "skewed")
+KINDS = ("gaussian", "uniform", "counts", "rare counts", "skewed", "sparse counts")
 DEPENDENCES = ("independent", "correlated", "shared factors", "curved factor")
 WIDTHS = ((1,), (2,), (5,), (2, 3), (20, 30, 40), (4,) * 8, (600, 300))
 SIZES = (30, 100, 400, 1500)
@@ -37,6 +37,8 @@ def _of_kind(rng, kind, Z):
         return np.exp(0.7 * Z)
     if kind == "counts":
         return rng.poisson(rng.uniform(1, 10, d) * np.exp(0.4 * Z))
+    if kind == "sparse counts":
+        return rng.poisson(rng.uniform(0.02, 0.2) * np.exp(0.4 * Z))
     if kind == "rare counts":  # words of Zipf's frequencies, in texts of unequal length
         rates = 2 / np.arange(3, d + 3) ** 0.8 * rng.gamma(5, 0.2, (n, 1))
         return csr_array(rng.poisson(rates * np.exp(0.4 * Z)))

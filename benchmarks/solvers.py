@@ -67,9 +67,9 @@ def compare(name, views, k, solver, options):
     direct, method, params = SOLVERS[solver]
     X = [np.ascontiguousarray(view.T) for view in views]
     ours = partial(solve, method, views, k, params)
-    door = partial(mv.cluster, views, k, method, **params)
+    whole = partial(mv.cluster, views, k, method, **params)
     times, ((Z, passes), solution, _) = best_times(
-        [partial(direct, X, k), ours, door], options.repeats
+        [partial(direct, X, k), ours, whole], options.repeats
     )
     error = np.linalg.norm(solution.variables["Z"].transpose(2, 0, 1) - Z) / np.linalg.norm(Z)
     if error > 1e-8 or passes != solution.passes.n_iter:

@@ -1,4 +1,4 @@
-"""Time every method and helper through each door, and everything around them.
+"""Time every method and helper through each interface, and everything around them.
 
 python benchmarks/sweep.py [cluster] [matlab] [command] [around] [--large 2000] [--only NAME ...]
 

@@ -6,6 +6,8 @@ The box is bent along the first component, to follow a smooth factor. A neighbou
 more easily, the smaller its Laplacian eigenvalues are, so these are compared.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from ...core.arrays import Array, Matrix, to_dense
@@ -15,7 +17,7 @@ from ...core.views import Views
 from ..graph.graphs import graph_from_rows
 from ..graph.neighbours import fastest_storage, nearest_neighbours
 from .components import principal_scores, rough_components
-from .directions import fit_directions
+from .directions import discount_thin_rows, fit_directions
 from .rough_spectral import rough_eigenpairs
 
 _REDUCED, _COMPARED = 3000, 1200  # samples for the components, and for the graphs
@@ -26,6 +28,7 @@ _DRAWS, _DEVIATIONS = 8, 3
 _MARGIN, _SMALL_SAMPLE = 0.02, 0.7
 _NEIGHBOURS, _FLOOR = 8, 0.003
 _BEND = 3  # the degree of the polynomial
+_CO_OCCURRENCE = 1.25  # the variance of sparse views' components, over that of shuffled ones
 
 
 def beats_noise(views: Views) -> bool:
@@ -37,7 +40,11 @@ def beats_noise(views: Views) -> bool:
     flags = list(views.mask.T)
     if views.is_complete and not views.precomputed:  # `auto` takes these rows of zeros as absent
         flags = [p if is_mostly_zero(X) else is_present(to_dense(X)) for X, p in zip(views, flags)]
-    parts = [_reduce(X, p, views.precomputed, rng) for X, p in zip(views, flags) if p.any()]
+    pairs = [(X, p) for X, p in zip(views, flags) if p.any()]
+    sparse = [not views.precomputed and is_mostly_zero(X[p]) for X, p in pairs]
+    if any(sparse) and not _features_co_occur(list(compress(pairs, sparse)), rng):
+        pairs = [pair for pair, is_sparse in zip(pairs, sparse) if not is_sparse]
+    parts = [_reduce(X, p, views.precomputed, rng) for X, p in pairs]
     parts = [part for part in parts if part[0].size]
     if not parts:
         return False
@@ -48,6 +55,31 @@ def beats_noise(views: Views) -> bool:
             if 3 * (splits + 1) <= len(points) and _splits_better(points[:, :splits], splits, rng):
                 return True
     return False
+
+
+def _features_co_occur(views: list[tuple[Matrix, Array]], rng: np.random.Generator) -> bool:
+    """Compare sparse views with copies whose features are each rolled along the present samples.
+
+    Short rows gather on the features' axes even in noise, which no box imitates.
+    """
+    from scipy.sparse import coo_array, hstack
+
+    def variances(rolled: bool) -> Array:
+        units = []
+        for X, present in views:
+            rows, entries = np.flatnonzero(present), coo_array(X[present])
+            shifts = rng.integers(len(rows), size=X.shape[1]) * rolled
+            moved = rows[(entries.row + shifts[entries.col]) % len(rows)]
+            X = coo_array((entries.data, (moved, entries.col)), X.shape).tocsr()
+            units.append(fit_directions(X[present], standardised=True).apply(X))
+        found = np.zeros((2, _COMPONENTS))
+        for row, parts in zip(found, (units, [discount_thin_rows(U) for U in units])):
+            scores = principal_scores(hstack(parts, "csr"), _COMPONENTS)
+            row[: scores.shape[1]] = squared_norms(scores.T)
+        return found.cumsum(axis=1)
+
+    chance = np.maximum(variances(rolled=True), variances(rolled=True))
+    return bool(np.any(variances(rolled=False) > _CO_OCCURRENCE * chance))
 
 
 def _reduce(

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix, to_dense
+from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.scaling import row_norms, unit_rows
 from ...core.view_kinds import (
     feature_units,
@@ -18,6 +18,7 @@ from ...core.view_kinds import (
 from ...core.views import Views
 
 _LIFT = 4.0
+_THIN = 5  # the number of features at which a sparse row's similarities count half
 
 
 class Directions(NamedTuple):
@@ -61,6 +62,14 @@ def apply_directions(
         scaling.apply(X, mask & is_present(to_dense(X)) if zeros_absent and scaling.lift else mask)
         for scaling, X, mask in zip(directions, views, views.mask.T)
     ]
+
+
+def discount_thin_rows(units: Matrix) -> Matrix:
+    """Shorten the sparse rows that have few features: two of them are equal by mere chance."""
+    if not is_sparse(units):
+        return units
+    concentration = units.power(4).sum(axis=1)  # 1/n for a row of n equal entries
+    return (units / np.hypot(1, _THIN * concentration)[:, None]).tocsr()
 
 
 def fit_directions(X: Matrix, standardised: bool) -> Directions:

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import Array, Matrix, is_sparse
+from ....core.arrays import Array, Matrix
 from ....core.views import Views
 from ....ops.anchors.directions import (
     Directions,
     apply_directions,
     choose_directions,
+    discount_thin_rows,
     fit_directions,
 )
 from ....ops.anchors.similarity import similarities_of
@@ -18,8 +19,6 @@ from ....ops.graph.distinct import Distinct
 from .candidates import candidate_graphs
 from .cluster_count import count_evidence
 from .graph_search import Graphs, search_graphs
-
-_THIN = 5  # the number of features at which a sparse row's similarities count half
 
 # For each scaling, the views' maps and the weights of their similarities.
 Scalings = dict[str, tuple[list[Directions], Array]]
@@ -90,7 +89,7 @@ def _graphs(
                 else choose_directions(X, n_clusters)
                 for X in (part if part.shape[0] else X for X, part in zip(views, views.present()))
             ]
-            matrices = [_discount_thin_rows(U) for U in apply_directions(directions, views)]
+            matrices = [discount_thin_rows(U) for U in apply_directions(directions, views)]
         weights = np.full(len(views), 1 / len(views))
         if not (large and graphs):
             similarities = similarities_of(matrices, views.precomputed)
@@ -106,14 +105,6 @@ def _graphs(
         graph.data *= np.repeat(root, np.diff(graph.indptr)) * root[graph.indices]
         graph.data /= graph.data.sum() or 1.0
     return graphs, scalings
-
-
-def _discount_thin_rows(units: Matrix) -> Matrix:
-    """Shorten the sparse rows that have few features: two of them are equal by mere chance."""
-    if not is_sparse(units):
-        return units
-    concentration = units.power(4).sum(axis=1)  # 1/n for a row of n equal entries
-    return (units / np.hypot(1, _THIN * concentration)[:, None]).tocsr()
 
 
 def _comparable(A: Matrix) -> Matrix:

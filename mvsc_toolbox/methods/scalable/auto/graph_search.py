@@ -73,7 +73,7 @@ def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> 
     ranked, _ = rank(list(range(len(partitions))))
     if subspaces or cohesion(mean, partitions[ranked[0]]) >= _CLEAN:
         labels = fuse(mean, [partitions[i] for i in ranked], rng)
-        step = "improved by crossing the best partitions"
+        step = "the best partition, improved with parts of the others"
     else:  # a higher score would only fit chance edges
         voters = [i for i, (_, name) in enumerate(graphs) if "ridge" not in name] + [len(graphs)]
         for i in voters:
