@@ -12,7 +12,7 @@ SCRATCH = tempfile.TemporaryDirectory()
 
 def matlab_calls(views, labels):
     """Return calls by name, given dense N x d views and labels from 0."""
-    families = (_tensor, _subspace, _spectral, _graph, _helpers)
+    families = (_tensor, _subspace, _spectral, _graph, _anchors, _incomplete, _helpers)
     return {
         name: call
         for family in families
@@ -32,6 +32,14 @@ def _tensor(views, gt, k):
         "tmscdse": lambda: mv.tmscdse(X, gt, 0.1, 1e-3, 1e-8),
         "t_svd_msc": lambda: mv.t_svd_msc(X, gt, 0.2),
         "wtnnm": lambda: mv.wtnnm(X, gt, 1.0, beta),
+        "alg_LogDet_MSC": lambda: mv.alg_LogDet_MSC(X, k, gt),
+        "alg_TLSpNM_MSC": lambda: mv.alg_TLSpNM_MSC(X, k, gt),
+        "solve_WTSNM_MVSC": lambda: mv.solve_WTSNM_MVSC(X, k, 1e-7, 0.1, beta, 0.5),
+        "HL_L21_TLD": lambda: mv.HL_L21_TLD(X, k, gt),
+        "wshrinkObj_weight_lp": lambda: mv.wshrinkObj_weight_lp(flat, beta, sX, 0, 3, 0.5),
+        "solve_Lp_w": lambda: mv.solve_Lp_w(flat, 0.1, 0.5),
+        "solve_L12norm": lambda: mv.solve_L12norm(M, 0.1),
+        "prox_l1": lambda: mv.prox_l1(M, 0.1),
         "Tensor2Vector": lambda: mv.Tensor2Vector(T, N, N, V, V),
         "Vector2Tensor": lambda: mv.Vector2Tensor(flat, N, N, V, V),
         "Tensor2Matrix": lambda: mv.Tensor2Matrix(T, 3, N, N, V),
@@ -165,6 +173,50 @@ def _graph(views, gt, k):
     }
 
 
+def _anchors(views, gt, k):
+    joined, anchors = np.hstack(views), [X[: min(len(X), 200)] for X in views]
+    G = np.exp(-4 * mv.EuDist2(views[0], views[0][: len(gt) // 2], 0))
+    G *= np.sort(G)[:, [-10]] <= G
+    return {
+        "FastmultiCLR": lambda: mv.FastmultiCLR(views, k, 0.5),
+        "My_Bipartite_Con": lambda: mv.My_Bipartite_Con(views, k, 0.5),
+        "Train_TBGL": lambda: mv.Train_TBGL(views, k, 0, [1] * len(views), 0.9, 0.025, 10, 1e-4),
+        "graphgen_anchor": lambda: mv.graphgen_anchor(joined, len(gt) // 2),
+        "VDA": lambda: mv.VDA(joined, len(gt) // 2),
+        "my_graphconncomp": lambda: mv.my_graphconncomp(G, k),
+        "SimplexQP_acc": lambda: mv.SimplexQP_acc(G.T @ G, G[0]),
+        "smvsc_algo_qp": lambda: mv.smvsc_algo_qp(views, gt, 1, k, k),
+        "fpmvs_algo_qp": lambda: mv.fpmvs_algo_qp(views, gt, 0, k, k),
+        "opmc": lambda: mv.opmc(views, k),
+        "bmvc": lambda: mv.bmvc(views, k, anchors, 64, 1),
+    }
+
+
+def _incomplete(views, gt, k):
+    data, V = [X.T for X in views], len(views)
+    index = [np.flatnonzero(flags) + 1 for flags in mv.draw_mask(len(gt), V, 0.3).T]
+    X, ind = mv.findindex(data, index)
+    W, parts = [np.diag(flags) for flags in ind.T], mv.DataPreparing(data, index)
+    start = mv.newinit(X, W, k, V)
+    present, G = [x[:, i - 1] for x, i in zip(X, index)], [np.eye(len(gt))[i - 1] for i in index]
+    Z = [mv.constructW_PKN(x, 5) for x in present]
+    F = mv.solveF(Z, G, k)
+    return {
+        "findindex": lambda: mv.findindex(data, index),
+        "DataPreparing": lambda: mv.DataPreparing(data, index),
+        "missingalgo_qp_pg": lambda: mv.missingalgo_qp_pg(X, gt, k, k, ind),
+        "missingalgo_qp_via": lambda: mv.missingalgo_qp_via(X, gt, 0.1, k, ind),
+        "newinit": lambda: mv.newinit(X, W, k, V),
+        "DAIMC": lambda: mv.DAIMC(X, W, *start, gt, k, V, {"afa": 10, "beta": 1}),
+        "solveF": lambda: mv.solveF(Z, G, k),
+        "solveU": lambda: mv.solveU(F, k),
+        "IMSAGL": lambda: mv.IMSAGL(present, G, Z, F, [], k, 0.1, 1000, 100, 0.01, 1.1, 100),
+        "HCPIMSC": lambda: mv.HCPIMSC(*parts, 1, 1, k),
+        "BSV": lambda: mv.BSV(X, ind, gt, k),
+        "Concat": lambda: mv.Concat(X, ind, gt, k),
+    }
+
+
 def _helpers(views, gt, k):
     n, X, C = len(gt), views[0], np.roll(gt, 3)
     K = np.dstack([mv.constructKernel(X, [], {"t": mv.optSigma(X)}) for X in views])
@@ -178,6 +230,11 @@ def _helpers(views, gt, k):
         "constructW": lambda: mv.constructW(X, {"k": 10, "WeightMode": "Binary"}),
         "CLR": lambda: mv.CLR(weights, graphs, k, 1, copy="SwMC"),
         "hungarian": lambda: mv.hungarian(-mv.Contingency(gt, C)),
+        "kmeans": lambda: mv.kmeans(X, k, "Replicates", 20),
+        "myNMIACC": lambda: mv.myNMIACC(X[:, :k], gt, k, copy="max"),
+        "myNMIACCwithmean": lambda: mv.myNMIACCwithmean(X[:, :k], gt, k, copy="mean"),
+        "randperm": lambda: mv.randperm(n),
+        "randsample": lambda: mv.randsample(n, n // 2),
         "purFuc": lambda: mv.purFuc(gt, C),
         "my_eval_y": lambda: mv.my_eval_y(C, gt),
         "kcenter": lambda: mv.kcenter(K),
