@@ -40,7 +40,7 @@ def hl_l21_tld(
     gamma2: float = 0.1,
     n_neighbours: int | None = None,
     mode: int = 3,
-    growth: float = 1.2,
+    growth: float | None = None,
     max_iter: int = 202,
     tol: float | None = None,
     n_landmarks: int | None = None,
@@ -62,7 +62,10 @@ def hl_l21_tld(
         The neighbours in the graphs: by default 8 as in the authors' demo, and 3 in the original.
     mode : int
         The DFT runs along the rows of the Z_v for 3, and otherwise along the views.
-    growth, max_iter, tol, n_landmarks, exact_history
+    growth : float, optional
+        The growth of the penalties in each pass: by default 2, and 1.2 in the original, which
+        then takes over three times as many passes.
+    max_iter, tol, n_landmarks, exact_history
         As in `models.solve`.
     """
     lam1 = error_weight(lam1, views, variant, corrected=0.7, original=0.1, name="lam1")
@@ -76,7 +79,7 @@ def hl_l21_tld(
         n_clusters,
         mu=1e-5,
         rho=(1e-5, 1e-5, 1e-8, 1e-8),
-        growth=growth,
+        growth=(1.2 if variant == "original" else 2.0) if growth is None else growth,
         max_iter=max_iter,
         tol=tol,
         n_landmarks=n_landmarks,
