@@ -98,10 +98,11 @@ def _by_columns(sample: Array, measure: Callable[[Array], Array]) -> Array:
 
 def _local_spread(values: Array, n_clusters: int) -> Array:
     """Estimate each column's deviation from the typical range of half a cluster's values."""
-    n, ranked = len(values), np.sort(values, axis=0)
+    n, ranked = len(values), np.sort(np.ascontiguousarray(values.T))
     step = min(max(n // (2 * n_clusters), 3), n - 1)
-    # 0.318 is the normal density at the quartiles.
-    return 0.318 * n / step * np.median(ranked[step:] - ranked[:-step], axis=0)
+    ranges = np.sort(ranked[..., step:] - ranked[..., :-step])  # faster than np.median
+    median = (ranges[..., (n - step - 1) // 2] + ranges[..., (n - step) // 2]) / 2
+    return 0.318 * n / step * median  # 0.318 is the normal density at the quartiles
 
 
 def _is_grouped(values: Array, n_clusters: int) -> bool:

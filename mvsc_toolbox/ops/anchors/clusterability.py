@@ -33,6 +33,8 @@ _CO_OCCURRENCE = 1.25  # the variance of sparse views' components, over that of 
 
 def beats_noise(views: Views) -> bool:
     """Tell whether the views split more easily than data without clusters."""
+    from scipy.sparse import csr_array
+
     rng = np.random.default_rng(0)
     views = views.take(rng.choice(views.n_samples, min(_REDUCED, views.n_samples), replace=False))
     entries = sum((X != 0).sum() for X in views)
@@ -42,8 +44,9 @@ def beats_noise(views: Views) -> bool:
         flags = [p if is_mostly_zero(X) else is_present(to_dense(X)) for X, p in zip(views, flags)]
     pairs = [(X, p) for X, p in zip(views, flags) if p.any()]
     sparse = [not views.precomputed and is_mostly_zero(X[p]) for X, p in pairs]
+    pairs = [(csr_array(X) if s else X, p) for (X, p), s in zip(pairs, sparse)]
     if any(sparse) and not _features_co_occur(list(compress(pairs, sparse)), rng):
-        pairs = [pair for pair, is_sparse in zip(pairs, sparse) if not is_sparse]
+        pairs = [pair for pair, s in zip(pairs, sparse) if not s]
     parts = [_reduce(X, p, views.precomputed, rng) for X, p in pairs]
     parts = [part for part in parts if part[0].size]
     if not parts:
@@ -64,17 +67,20 @@ def _features_co_occur(views: list[tuple[Matrix, Array]], rng: np.random.Generat
     """
     from scipy.sparse import coo_array, hstack
 
+    parts = [(coo_array(X[present]), np.flatnonzero(present)) for X, present in views]
+    maps = [fit_directions(entries.tocsr(), standardised=True) for entries, _ in parts]
+    n = len(views[0][1])
+
     def variances(rolled: bool) -> Array:
         units = []
-        for X, present in views:
-            rows, entries = np.flatnonzero(present), coo_array(X[present])
-            shifts = rng.integers(len(rows), size=X.shape[1]) * rolled
+        for (entries, rows), directions in zip(parts, maps):
+            shifts = rng.integers(len(rows), size=entries.shape[1]) * rolled
             moved = rows[(entries.row + shifts[entries.col]) % len(rows)]
-            X = coo_array((entries.data, (moved, entries.col)), X.shape).tocsr()
-            units.append(fit_directions(X[present], standardised=True).apply(X))
+            X = coo_array((entries.data, (moved, entries.col)), (n, entries.shape[1]))
+            units.append(directions.apply(X))
         found = np.zeros((2, _COMPONENTS))
-        for row, parts in zip(found, (units, [discount_thin_rows(U) for U in units])):
-            scores = principal_scores(hstack(parts, "csr"), _COMPONENTS)
+        for row, blocks in zip(found, (units, [discount_thin_rows(U) for U in units])):
+            scores = principal_scores(hstack(blocks, "csr"), _COMPONENTS)
             row[: scores.shape[1]] = squared_norms(scores.T)
         return found.cumsum(axis=1)
 
@@ -89,7 +95,7 @@ def _reduce(
     if precomputed:
         gram = (X + X.T) / (abs(X).max() or 1.0)
         scores = rough_components(gram.dot, present, _COMPONENTS)
-    elif is_mostly_zero(X[present]):
+    elif is_mostly_zero(X if present.all() else X[present]):
         X = fit_directions(X, standardised=True).apply(X)
         steps = abs(X).sum(axis=0) / np.maximum((X != 0).sum(axis=0), 1)
         scores = principal_scores(fastest_storage(X), _COMPONENTS, present)
@@ -107,9 +113,11 @@ def _reduce(
 
 def _steps(sample: Array) -> Array:
     """Return the gap between each feature's two lowest values, or 0 if few values repeat."""
-    gaps = np.diff(np.sort(sample, axis=0), axis=0, append=sample.max(axis=0, keepdims=True))
-    first = np.take_along_axis(gaps, (gaps > 0).argmax(axis=0)[None], 0)[0]
-    return first * (2 * np.count_nonzero(gaps, axis=0) < len(gaps))
+    ranked = np.sort(np.ascontiguousarray(sample.T))
+    rises = ranked[:, 1:] > ranked[:, :-1]
+    second = (ranked > ranked[:, :1]).argmax(axis=1)
+    gaps = ranked[np.arange(len(ranked)), second] - ranked[:, 0]
+    return gaps * (2 * np.count_nonzero(rises, axis=1) < len(sample))
 
 
 def _joint_scores(

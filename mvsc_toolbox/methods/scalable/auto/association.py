@@ -121,5 +121,6 @@ def _cohesion(flows: Array) -> float:
 
 def _flows(graph: Matrix, labels: Array) -> Array:
     """Return the total weight between each pair of clusters."""
-    members = indicator(labels, int(labels.max()) + 1)
-    return (members.T.tocsr() @ graph @ members).toarray()
+    k, graph = int(labels.max()) + 1, graph.tocsr()
+    pairs = np.repeat(labels * k, np.diff(graph.indptr)) + labels.take(graph.indices)
+    return np.bincount(pairs, graph.data, k * k).astype(float, copy=False).reshape(k, k)
