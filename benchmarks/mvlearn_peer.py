@@ -34,7 +34,7 @@ def contenders(k, rounds):
     from mvlearn.cluster import MultiviewCoRegSpectralClustering, MultiviewSpectralClustering
 
     def ours(method, views, **params):
-        return mv.cluster(views, k, method, numiter=rounds, **params).labels
+        return mv.cluster(views, k, method, normalize="unit", numiter=rounds, **params).labels
 
     # mvlearn's Co-Reg counts the start as a round, and its Co-Training projects on k vectors.
     coreg = MultiviewCoRegSpectralClustering(k, v_lambda=LAM, max_iter=rounds + 1, random_state=0)
