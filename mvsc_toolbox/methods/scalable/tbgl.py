@@ -20,7 +20,13 @@ from ...ops.graph.neighbours import matlab_squares
 from ...ops.proximal import project_simplex, soft
 from ...ops.schedule import Schedule
 from ._shared.anchor_graphs import corrected_graphs, demo_graphs
-from ._shared.coclustering import SEARCH_PASSES, cocluster, component_labels, leading_triplets
+from ._shared.coclustering import (
+    SEARCH_PASSES,
+    cocluster,
+    component_labels,
+    keep_apart,
+    leading_triplets,
+)
 
 MAX_PASSES = 52
 
@@ -96,6 +102,8 @@ def tbgl(
         original=original,
     )
     common = np.tensordot(1 / xi / (1 / xi).sum(), C, 1)
+    if not original:  # the DFT links whichever groups stand side by side, however far apart
+        keep_apart(common, sum(B), n_clusters)
     found = cocluster(common, n_clusters, SEARCH_PASSES, original=original)
     return Solution(
         embedding=found.U,

@@ -91,8 +91,9 @@ def test_the_clusters_are_the_components_of_p(method):
 
 
 @pytest.mark.parametrize("method", ["sfmc", "tbgl"])
-def test_too_many_components_are_joined_to_the_nearest(method):
-    rng, groups = np.random.default_rng(0), np.arange(120) % 4
+@pytest.mark.parametrize("seed", range(4))
+def test_too_many_components_are_joined_to_the_nearest(method, seed):
+    rng, groups = np.random.default_rng(seed), np.arange(120) % 4
     X = np.array([[0, 0], [0, 1], [9, 0], [9, 1]])[groups] + 0.02 * rng.normal(size=(120, 2))
     assert accuracy([X], groups // 2, method, n_neighbours=8, normalize="none") == 1
 

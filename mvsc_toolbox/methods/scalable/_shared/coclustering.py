@@ -84,6 +84,13 @@ def bipartite_components(P: Matrix) -> tuple[Array, Array]:
     return parts[:n], parts[n:]
 
 
+def keep_apart(G: Array, given: Matrix, c: int) -> None:
+    """Delete G's edges between the `given` graph's components, if c or more are large."""
+    samples, anchors = bipartite_components(given.tocsr())
+    if np.count_nonzero(_are_large(samples, c)) >= c:
+        G[samples[:, None] != anchors] = 0
+
+
 def component_labels(
     found: Coclustering, views: Views, c: int, rng: np.random.Generator, original: bool
 ) -> Array:
