@@ -58,16 +58,17 @@ def test_one_of_each_three_copies_gives_the_exact_columns(objective):
     assert relative_error(sampled.variables["Z"], exact.variables["Z"][:, columns]) < 1e-4
 
 
-def test_columns_belong_to_the_landmarks_in_any_row_order():
+@pytest.mark.parametrize(("tol", "bound"), [(None, 1e-4), (1e-5, 1e-5)])
+def test_columns_belong_to_the_landmarks_in_any_row_order(tol, bound):
     views, _ = make_views(90, noise=0.4)
     order = np.random.default_rng(0).permutation(90)
-    options = {"n_landmarks": 20, "normalize": "none"}
+    options = {"n_landmarks": 20, "normalize": "none", "tol": tol}
     given, moved = (
         mv.cluster(v, 3, "tmscdse", **options) for v in (views, [X[order] for X in views])
     )
     Z, E, landmarks = (given.variables[name] for name in ("Z", "E", "landmarks"))
     residual = np.vstack([X[landmarks].T - X.T @ Z[:, :, v] for v, X in enumerate(views)])
-    assert abs(residual - E).max() < 1e-4  # where landmarks stop
+    assert abs(residual - E).max() < bound
     assert np.array_equal(order[moved.variables["landmarks"]], landmarks)
     assert np.array_equal(moved.labels, given.labels[order])
 
