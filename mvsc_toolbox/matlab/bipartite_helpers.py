@@ -11,8 +11,8 @@ from ..core.validation import check_integer, check_matrix, check_number
 from ..methods.scalable._shared.anchor_graphs import ScoreRule, best_scored
 from ..methods.scalable._shared.coclustering import Coclustering, bipartite_components, cocluster
 from ..methods.scalable.sfmc import accelerated_simplex_qp, alternate_scores
-from ..methods.scalable.tbgl import shrink_squared_l1, variance_scores
-from ..ops.proximal import soft
+from ..methods.scalable.tbgl import variance_scores
+from ..ops.proximal import shrink_squared_l1, soft
 from .conventions import dense_matrix, optional, switch
 
 

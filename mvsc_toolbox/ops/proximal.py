@@ -24,6 +24,19 @@ def shrink_columns(A: Array, tau: float) -> Array:
     return A * column_scales(xp.sqrt(xp.einsum("ij,ij->j", A, A)), tau)
 
 
+def shrink_squared_l1(X: Array, t: float) -> Array:
+    """Return the minimiser of (t/2)‖y‖₁² + ½‖y − x‖² for each column x.
+
+    The threshold is max_m t·s_m/(1 + tm), where s_m sums the m largest sizes.
+    """
+    xp = namespace(X)
+    sums = xp.ascontiguousarray(-abs(X.T))
+    sums.sort(axis=1)
+    xp.cumsum(sums, axis=1, out=sums)
+    sums *= (-t / (1 + t * xp.arange(1, len(X) + 1))).astype(X.dtype)
+    return soft(X, sums.max(axis=1))
+
+
 def svt(A: Array, tau: float) -> Array:
     """Lower each singular value by `tau` (the nuclear norm), through the smaller Gram matrix."""
     out = namespace(A).empty(A.shape, A.dtype)

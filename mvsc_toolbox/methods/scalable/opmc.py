@@ -11,11 +11,12 @@ from ...core.scaling import row_norms, squared_norms
 from ...core.solution import Solution
 from ...core.validation import check_integer, check_number
 from ...core.views import Views
+from ...ops.anchors.rough_spectral import cluster_centres
 from ...ops.graph.graphs import EPS
 from ...ops.graph.partitions import one_hot
 from ...ops.graph.view_graphs import standardized_if
 from ...ops.linalg.eigen import polar
-from ._shared.starts import closeness, cluster_means, kmeans_start
+from ._shared.starts import closeness, kmeans_start
 
 _MAX_ITER, _TOL = 1000, 1e-5
 
@@ -66,7 +67,7 @@ def opmc(
         ]
     else:
         labels = kmeans_start(views, c, rng, n_init)
-        means = [cluster_means(X, labels, c) for X in views]
+        means = [cluster_centres(X, labels, c) for X in views]
         starts = [Start(labels, [np.eye(c)] * len(views), means)]
     return factorise(views, starts, max_iter, check_number(tol, "tol"), original=original)
 

@@ -17,7 +17,7 @@ from ...ops.fourier import ReleasedShrinkage, shrink_fourier_slices
 from ...ops.graph.distinct import on_distinct_samples
 from ...ops.graph.graphs import EPS
 from ...ops.graph.neighbours import matlab_squares
-from ...ops.proximal import project_simplex, soft
+from ...ops.proximal import project_simplex, shrink_squared_l1, soft
 from ...ops.schedule import Schedule
 from ._shared.anchor_graphs import corrected_graphs, demo_graphs
 from ._shared.coclustering import (
@@ -183,15 +183,6 @@ def learn_graphs(
         passes.record(residual < tol, residual=residual, beta=beta)
         penalty.grow()
     return C, xi
-
-
-def shrink_squared_l1(X: Array, t: float) -> Array:
-    """Return the minimiser of (t/2)‖y‖₁² + ½‖y − x‖² for each column x."""
-    sums = -np.abs(X.T, order="C")
-    sums.sort(axis=1)
-    np.cumsum(sums, axis=1, out=sums)
-    sums *= (-t / (1 + t * np.arange(1, len(X) + 1))).astype(X.dtype)
-    return soft(X, sums.max(axis=1))
 
 
 def variance_scores(X: Array) -> Iterator[Array]:

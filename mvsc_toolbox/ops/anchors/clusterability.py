@@ -6,11 +6,9 @@ The box is bent along the first component, to follow a smooth factor. A neighbou
 more easily, the smaller its Laplacian eigenvalues are, so these are compared.
 """
 
-from itertools import compress
-
 import numpy as np
 
-from ...core.arrays import Array, Matrix, to_dense
+from ...core.arrays import Array, Matrix, is_sparse, to_dense
 from ...core.scaling import squared_norms, unit_rows
 from ...core.view_kinds import SAMPLES, feature_units, is_mostly_zero, is_present
 from ...core.views import Views
@@ -43,10 +41,11 @@ def beats_noise(views: Views) -> bool:
     if views.is_complete and not views.precomputed:  # `auto` takes these rows of zeros as absent
         flags = [p if is_mostly_zero(X) else is_present(to_dense(X)) for X, p in zip(views, flags)]
     pairs = [(X, p) for X, p in zip(views, flags) if p.any()]
-    sparse = [not views.precomputed and is_mostly_zero(X[p]) for X, p in pairs]
-    pairs = [(csr_array(X) if s else X, p) for (X, p), s in zip(pairs, sparse)]
-    if any(sparse) and not _features_co_occur(list(compress(pairs, sparse)), rng):
-        pairs = [pair for pair, s in zip(pairs, sparse) if not s]
+    if not views.precomputed:  # from here on, a view is stored as sparse if it is mostly zeros
+        pairs = [(csr_array(X) if is_mostly_zero(X[p]) else to_dense(X), p) for X, p in pairs]
+        sparse = [(X, p) for X, p in pairs if is_sparse(X)]
+        if sparse and not _features_co_occur(sparse, rng):
+            pairs = [(X, p) for X, p in pairs if not is_sparse(X)]
     parts = [_reduce(X, p, views.precomputed, rng) for X, p in pairs]
     parts = [part for part in parts if part[0].size]
     if not parts:
@@ -95,13 +94,12 @@ def _reduce(
     if precomputed:
         gram = (X + X.T) / (abs(X).max() or 1.0)
         scores = rough_components(gram.dot, present, _COMPONENTS)
-    elif is_mostly_zero(X if present.all() else X[present]):
+    elif is_sparse(X):
         X = fit_directions(X, standardised=True).apply(X)
         steps = abs(X).sum(axis=0) / np.maximum((X != 0).sum(axis=0), 1)
         scores = principal_scores(fastest_storage(X), _COMPONENTS, present)
         return scores, X.T @ scores / squared_norms(scores.T) * steps[:, None], present
     else:
-        X = to_dense(X)
         if (steps := _steps(X[present][:SAMPLES])).any():  # or each count would be a cluster
             X = X + steps * rng.random(X.shape, np.float32)
         X = np.sqrt(X) if X.min() >= 0 else X

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...core.arrays import Array, Matrix
+from ...core.arrays import Array, Matrix, to_dense
 from ...core.scaling import row_norms, squared_norms, unit_rows
 from ..graph.graphs import graph_from_rows
 from ..graph.partitions import covering_argmax, pivoted_labels
@@ -72,10 +72,10 @@ def discriminant_labels(points: Array, labels: Array) -> Array:
     return labels
 
 
-def cluster_centres(points: Array, labels: Array) -> Array:
-    """Return the mean of each cluster."""
-    sizes = np.bincount(labels)
-    return indicator(labels, len(sizes)).T @ points / sizes[:, None]
+def cluster_centres(points: Matrix, labels: Array, count: int = 0) -> Array:
+    """Return the mean of each cluster, or zeros if it is empty; at least `count` of them."""
+    sizes = np.bincount(labels, minlength=count)
+    return to_dense(indicator(labels, len(sizes)).T @ points) / sizes.clip(1)[:, None]
 
 
 def closeness(points: Array, centres: Array) -> Array:

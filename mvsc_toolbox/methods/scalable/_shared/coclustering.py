@@ -8,12 +8,13 @@ from ...._ext.graph_rows import edge_products, project_rows
 from ....core.arrays import Array, Matrix, is_sparse, to_dense
 from ....core.scaling import squared_norms, unit_rows
 from ....core.views import Views
+from ....ops.anchors.rough_spectral import cluster_centres
 from ....ops.graph.graphs import components
 from ....ops.graph.neighbours import row_blocks
 from ....ops.graph.spectral import degree_scales
 from ....ops.kmeans import kmeans
 from ....ops.linalg.eigen import top_eigenpairs
-from .starts import closeness, cluster_means, kmeans_start
+from .starts import closeness, kmeans_start
 
 SEARCH_PASSES = 50  # the most values of λ that SFMC and TBGL try
 
@@ -108,10 +109,10 @@ def component_labels(
         return kmeans(unit_rows(found.U), c, rng)
     if count == c:
         return parts
-    large, means = _are_large(parts, c), [cluster_means(X, parts, count) for X in views]
+    large, means = _are_large(parts, c), [cluster_centres(X, parts, count) for X in views]
     large |= large.sum() < c
     groups = kmeans_start([M[large] for M in means], c, rng, 20)
-    labels = closeness(means, [cluster_means(M[large], groups, c) for M in means]).argmax(axis=1)
+    labels = closeness(means, [cluster_centres(M[large], groups, c) for M in means]).argmax(axis=1)
     labels[large] = groups
     return labels[parts]
 

@@ -10,7 +10,7 @@ from ....core.validation import check_matrix, view_name
 from ....core.view_kinds import is_mostly_zero
 from ....core.views import Views
 from ....ops.anchors.anchor_map import draw_samples
-from ....ops.graph.graphs import graph_from_rows
+from ....ops.anchors.rough_spectral import cluster_centres
 from ....ops.graph.partitions import covering_argmax, per_view
 from ....ops.kmeans import kmeans
 from ....ops.linalg.block_krylov import leading_eigenpairs
@@ -32,7 +32,7 @@ def kmeans_start(views: list[Matrix], count: int, rng: np.random.Generator, n_in
     labels = kmeans(_shortened(stacked(sample), 2 * count), count, rng, n_init)
     if len(rows) == n:
         return labels
-    return covering_argmax(closeness(views, [cluster_means(X, labels, count) for X in sample]))
+    return covering_argmax(closeness(views, [cluster_centres(X, labels, count) for X in sample]))
 
 
 def _shortened(X: Matrix, count: int) -> Matrix:
@@ -56,12 +56,6 @@ def closeness(views: list[Matrix], centres: list[Array]) -> Array:
     for X, M in zip(views, centres):
         total = total + X @ (2 * M.T)
     return total
-
-
-def cluster_means(X: Matrix, labels: Array, count: int) -> Array:
-    """Return the mean row of each cluster, and zeros for an empty one."""
-    shares = 1 / np.bincount(labels)[labels, None]
-    return to_dense(graph_from_rows(labels[:, None], shares, count).T @ X)
 
 
 def given_matrices(given: Any, name: str, shapes: list[tuple[int, int]]) -> list[Array]:

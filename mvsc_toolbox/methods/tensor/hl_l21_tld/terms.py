@@ -8,7 +8,7 @@ from ....models import Penalty
 from ....ops.graph.graphs import laplacian, pkn_weights, symmetrized
 from ....ops.graph.neighbours import nearest_neighbours
 from ....ops.linalg.semidefinite import solve_shifted
-from ....ops.proximal import column_scales
+from ....ops.proximal import column_scales, shrink_squared_l1
 
 
 class LearnedGraph(Penalty):
@@ -65,14 +65,9 @@ class ExclusiveRows(Penalty):
     name, symbol = "rows", "sum_v sum_i ||Z_v[i]||_1^2"
 
     def prox(self, A: Array, tau: float) -> Array:
-        """Soft-threshold each row at max_m t·s_m/(1 + tm), where s_m sums its m largest entries."""
-        xp, t = namespace(A), 2 * tau * self.state.gain
-        shares = t / (1 + t * xp.arange(1, A.shape[1] + 1, dtype=A.dtype))
-        for rows in A.transpose(2, 0, 1):
-            sizes = abs(rows)
-            sizes.sort(axis=1)
-            thresholds = (sizes[:, ::-1].cumsum(axis=1) * shares).max(axis=1, keepdims=True)
-            rows -= xp.minimum(xp.maximum(rows, -thresholds), thresholds)
+        """Soft-threshold each row, at a level that its largest entries set."""
+        for columns in A.transpose(2, 1, 0):
+            columns[...] = shrink_squared_l1(columns, 2 * tau * self.state.gain)
         return A
 
     def value(self, Z: Array) -> float:
