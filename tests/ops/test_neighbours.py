@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from mvsc_toolbox.ops.graph.graphs import components, laplacian, pkn_graph
-from mvsc_toolbox.ops.graph.neighbours import nearest_neighbours
+from mvsc_toolbox.ops.graph.neighbours import nearest_neighbours, strongest_links
 
 
 @given(st.integers(1, 40), st.integers(1, 50), st.sampled_from([0.03, 0.6]), st.booleans())
@@ -52,3 +52,24 @@ def test_laplacian_and_components(store):
     count, labels = components(store(S))
     assert (count, labels.tolist()) == (3, [0, 1, 2, 0, 1])
     assert np.array_equal(laplacian(store(S)) @ np.eye(5), np.diag(S.sum(axis=0)) - S)
+
+
+@given(
+    st.integers(2, 300),
+    st.integers(1, 60),
+    st.sampled_from(["normal", "ties", "sparse", "skewed", "constant"]),
+    st.sampled_from([np.float32, np.float64]),
+)
+def test_strongest_links_are_those_of_a_stable_sort(n, count, kind, dtype):
+    A = np.random.default_rng(n).normal(size=(n, n))
+    changed = {
+        "ties": A.round(),
+        "sparse": A * (A > 2),
+        "skewed": -np.exp(9 * A),
+        "constant": 0 * A,
+    }
+    A = changed.get(kind, A).astype(dtype)
+    expected = np.argsort(np.diag(np.full(n, np.inf)) - A, axis=1, kind="stable")
+    indices, found = strongest_links(A, count)
+    assert np.array_equal(indices, expected[:, : min(count, n - 1)])
+    assert np.array_equal(found, np.take_along_axis(A, indices, axis=1))

@@ -44,7 +44,7 @@ def nearest_neighbours(
     columns = X.T.tocsr() if is_sparse(X) else X.T
     indices, squared = np.empty((n, count), np.intp), np.empty((n, count))
     for rows in row_blocks(n, X.shape[0]):
-        products = np.ascontiguousarray(to_dense(queries[rows] @ columns), dtype=np.float64)
+        products = _floating(queries[rows] @ columns)
         select_nearest(products, offsets, skipped[rows], indices[rows], squared[rows])
     squared += squared_norms(queries)[:, None]
     if not np.isfinite(squared).all():
@@ -92,7 +92,7 @@ def strongest_links(affinity: Matrix, count: int, own: Array | None = None) -> t
     indices = np.empty((n_rows, min(count, n - 1)), np.intp)
     values, own = np.empty(indices.shape), np.arange(n, dtype=np.intp) if own is None else own
     for rows in row_blocks(n_rows, n):
-        block = np.ascontiguousarray(to_dense(affinity[rows]), dtype=float)
+        block = _floating(affinity[rows])
         select_nearest(block, np.zeros(n), own[rows], indices[rows], values[rows])
     return indices, values / -2
 
@@ -106,3 +106,8 @@ def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
 def fastest_storage(X: Matrix) -> Matrix:
     """Return a sparse matrix as a dense one if it is so full that BLAS multiplies it faster."""
     return X.toarray() if is_sparse(X) and X.nnz > _DENSE_FROM * X.shape[0] * X.shape[1] else X
+
+
+def _floating(block: Matrix) -> Array:
+    """Return a block as `select_nearest` takes it: dense, by rows, in float32 or float64."""
+    return np.ascontiguousarray(to_dense(block), np.float32 if block.dtype == np.float32 else float)
