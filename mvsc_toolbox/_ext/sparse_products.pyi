@@ -1,5 +1,7 @@
 from ..core.arrays import Array
 
+LANES: int
+
 def add_product(
     row_starts: Array,
     columns: Array,
@@ -8,4 +10,7 @@ def add_product(
     right_columns: Array,
     right_values: Array,
     out: Array,
+) -> None: ...
+def thin_product(
+    row_starts: Array, columns: Array, values: Array, right: Array, out: Array
 ) -> None: ...

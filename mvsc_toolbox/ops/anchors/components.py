@@ -23,7 +23,7 @@ def rough_components(gram_times: Callable[[Array], Array], present: Array, count
 
     image = centred(np.random.default_rng(0).standard_normal((len(present), count + _SPARE)))
     for _ in range(_ROUNDS):
-        basis = _orthonormal(image)
+        basis = orthonormal(image)
         image = centred(gram_times(basis))
     values, mixes = np.linalg.eigh(basis.T @ image)
     kept = np.flatnonzero(values > max(_ROUNDING * values.max(initial=0), 1e-9))[::-1][:count]
@@ -36,9 +36,9 @@ def principal_scores(X: Matrix, count: int, present: Array | None = None) -> Arr
     return rough_components(lambda U: X @ (X.T @ U), present, min(count, X.shape[1]))
 
 
-def _orthonormal(U: Array) -> Array:
+def orthonormal(U: Array) -> Array:
     """Return a basis of the columns. Through their Gram matrix, this is far faster than QR."""
-    U = U.astype(float)
+    U = np.asarray(U, float)
     squares, mixes = np.linalg.eigh(U.T @ U)
     kept = squares > _ROUNDING**2 * squares.max(initial=0)
     return (U @ (mixes[:, kept] / np.sqrt(squares[kept]))).astype(np.float32)

@@ -1,13 +1,17 @@
 """Spectral clustering to a few digits, for comparing many sparse graphs."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from ..._ext.sparse_products import LANES, thin_product
 from ...core.arrays import Array, Matrix, to_dense
 from ...core.scaling import row_norms, squared_norms, unit_rows
 from ..graph.graphs import graph_from_rows
 from ..graph.partitions import covering_argmax, pivoted_labels
 from ..kmeans import euclidean, lloyd
 from ..linalg.eigen import top_eigenpairs
+from .components import orthonormal
 
 _REGULARISER = 1e-3  # of the mean degree: keeps faint fragments out of the leading vectors
 _DIRECT_UP_TO = 200
@@ -24,18 +28,19 @@ def rough_eigenpairs(graph: Matrix, count: int, start: Array | None = None) -> t
     n = graph.shape[0]
     degrees = graph.sum(axis=1)
     scale = 1 / np.sqrt(degrees + (_REGULARISER * degrees.mean() or 1.0))
-    A = graph.astype(np.float32)
+    A = graph.tocsr().astype(np.float32)
     A.data *= np.repeat(scale, np.diff(A.indptr)) * scale[A.indices]
     width = count + max(6, count // 5)
     if n <= max(_DIRECT_UP_TO, 3 * width):
         return top_eigenpairs(A.toarray().astype(float), width)
 
-    U = np.random.default_rng(0).standard_normal((n, width))
+    times = _multiplier(A)
+    U = np.random.default_rng(0).standard_normal((n, width)) * (0.1 / np.sqrt(n))
     if start is not None:  # the noise lets in components that the other graph lacked
-        U = start + U * (0.1 / np.sqrt(n))
+        U[:, : start.shape[1]] += start
     for step in range(_ROUNDS + 1):
-        U = np.linalg.qr(U.astype(np.float32))[0]
-        image = A @ U
+        U = orthonormal(U)
+        image = times(U)
         values, mixes = np.linalg.eigh(U.T @ image)
         values, mixes = values[::-1], mixes[:, ::-1].copy()
         U, image = U @ mixes, image @ mixes
@@ -47,8 +52,21 @@ def rough_eigenpairs(graph: Matrix, count: int, start: Array | None = None) -> t
         degree = int(np.clip(10 / np.arccosh(2 / radius - 1), 2, _DEGREE))
         previous, U = U, (image + (1 - radius) * U) / radius
         for _ in range(degree - 1):
-            previous, U = U, (A @ U + (1 - radius) * U) * (2 / radius) - previous
+            previous, U = U, (times(U) + (1 - radius) * U) * (2 / radius) - previous
     return values.astype(float), U.astype(float)
+
+
+def _multiplier(A: Matrix) -> Callable[[Array], Array]:
+    """Return U → A @ U in float32. For a few columns it is three times as fast as SciPy's."""
+    parts = A.indptr.astype(np.intp), A.indices.astype(np.intp), A.data
+
+    def times(U: Array) -> Array:
+        padded = np.zeros((len(U), U.shape[1] + -U.shape[1] % LANES), np.float32)
+        padded[:, : U.shape[1]] = U
+        thin_product(*parts, padded, out := np.empty_like(padded))
+        return out[:, : U.shape[1]]
+
+    return times
 
 
 def round_embedding(vectors: Array) -> Array:
