@@ -192,6 +192,6 @@ def _log_cuts(points: Array, splits: int) -> Array:
         points = unit_rows(np.column_stack([points, np.full(n, np.sqrt(np.mean(points**2)))]))
     size = n // (splits + 1)
     indices = nearest_neighbours(points, max(size // 4, min(2 * size // 3, _NEIGHBOURS), 3))[0]
-    graph = graph_from_rows(indices, np.ones(indices.shape))
+    graph = graph_from_rows(np.sort(indices), np.ones(indices.shape))  # SciPy sorts more slowly
     values = rough_eigenpairs(graph + graph.T, splits + 1)[0][1 : splits + 1]
     return np.log(np.cumsum(1 + _FLOOR - values) / np.arange(1, splits + 1))

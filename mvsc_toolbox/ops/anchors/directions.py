@@ -42,8 +42,9 @@ class Directions(NamedTuple):
             from scipy.sparse import csr_array
 
             X = csr_array(X)
-            X = X.sign() * abs(X).sqrt() if self.root else X
-            return unit_rows(X.multiply(self.scale).tocsr()).astype(np.float32)
+            values = np.sign(X.data) * np.sqrt(abs(X.data)) if self.root else X.data
+            X = csr_array((values * self.scale[X.indices], X.indices, X.indptr), X.shape)
+            return unit_rows(X).astype(np.float32)
         X = to_dense(X)
         lifted = np.empty((len(X), X.shape[1] + 1))
         np.subtract(np.sqrt(np.maximum(X, 0)) if self.root else X, self.offset, out=lifted[:, :-1])

@@ -49,7 +49,9 @@ def test_fusion_mends_two_partitions_with_different_mistakes():
 def test_blocked_search_finds_the_same_graphs(monkeypatch):
     def graphs():
         units = [fit_directions(X, True).apply(X) for X in make_views(120, noise=0.7)[0]]
-        return candidates.candidate_graphs(similarity.similarities_of(units), 3, ridge=False)
+        found = similarity.similarities_of(units)
+        components = candidates.leading_components(found, 3)
+        return candidates.candidate_graphs(found, components, 3, ridge=False)
 
     whole = graphs()[0]
     monkeypatch.setattr(similarity, "DENSE_UP_TO", 0)

@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
+from ....core.arrays import is_sparse
 from ....core.registry import register
 from ....core.solution import Solution
 from ....core.validation import check_integer
+from ....core.view_kinds import is_mostly_zero
 from ....core.views import Views
 from ....ops.anchors.anchor_map import AnchorMap, predict_from_anchors
 from ....ops.anchors.clusterability import beats_noise
 from ....ops.anchors.directions import apply_directions
 from ....ops.graph.partitions import one_hot
+from ....ops.linalg.distances import compressed
 from .all_pairs import search_all_pairs
 from .on_anchors import NEAR, search_on_anchors
 
@@ -54,6 +57,10 @@ def auto(
     if max_clusters is not None:
         max_clusters = check_integer(max_clusters, "max_clusters", 2)
     large = views.n_samples >= check_integer(anchors_from, "anchors_from")
+    if not (large or views.precomputed):  # every later step would convert these again
+        views = views.like(
+            X if is_sparse(X) or not is_mostly_zero(X) else compressed(X) for X in views
+        )
     variables: dict[str, Any] = {"has_clusters": beats_noise(views)}
     if n_clusters is None and not variables["has_clusters"]:
         n_clusters = 1

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import Array, Matrix
+from ....core.arrays import Array, Matrix, is_sparse
 from ....core.views import Views
 from ....ops.anchors.directions import (
     Directions,
@@ -16,9 +16,10 @@ from ....ops.anchors.directions import (
 )
 from ....ops.anchors.similarity import similarities_of
 from ....ops.graph.distinct import Distinct
-from .candidates import candidate_graphs
+from .candidates import candidate_graphs, leading_components
 from .cluster_count import count_evidence
-from .graph_search import Graphs, search_graphs
+from .graph_search import Candidates, Graphs, search_graphs
+from .regression import Regression
 
 # For each scaling, the views' maps and the weights of their similarities.
 Scalings = dict[str, tuple[list[Directions], Array]]
@@ -54,13 +55,15 @@ def search_all_pairs(
     if n_clusters is None:
         counts, evidence = np.array([n]), np.array([0.0])
         if n > 3:
-            graphs = _graphs(views, max(int(np.sqrt(n) / 2), 2), copies, large, ridge=False)[0]
-            counts, evidence = count_evidence(list(graphs.values()), max_clusters)
+            trial = _candidates(views, max(int(np.sqrt(n) / 2), 2), copies, large, ridge=False)[0]
+            counts, evidence = count_evidence(list(trial.graphs.values()), trial.mask, max_clusters)
         n_clusters = min(int(counts[evidence.argmax()]), max_clusters or n)
         variables = {"k_candidates": counts, "k_evidence": evidence}
 
-    graphs, scalings = _graphs(views, n_clusters, copies, large, ridge=not views.precomputed)
-    outcome = search_graphs(graphs, n_clusters, rng)
+    candidates, scalings = _candidates(
+        views, n_clusters, copies, large, ridge=not views.precomputed
+    )
+    outcome = search_graphs(candidates, n_clusters, rng)
     scaling, name = outcome.best
     variables["choice"] = f"{name} graph of the {scaling} views; {outcome.account}"
     directions, variables["view_weights"] = scalings[scaling]
@@ -71,12 +74,13 @@ def search_all_pairs(
     return Found(graph, embedding, labels, scaling, directions, variables)
 
 
-def _graphs(
+def _candidates(
     views: Views, n_clusters: int, copies: Array, large: bool, *, ridge: bool
-) -> tuple[Graphs, Scalings]:
+) -> tuple[Candidates, Scalings]:
     """Build the candidates; a sample with many copies gets stronger edges."""
     graphs: Graphs = {}
     scalings: Scalings = {}
+    mask, regressions = views.mask, []
     for scaling in ("given",) if views.precomputed else ("standardised", "centred"):
         if views.precomputed:
             directions, matrices = [], [_comparable(A) for A in views]
@@ -93,7 +97,15 @@ def _graphs(
         weights = np.full(len(views), 1 / len(views))
         if not (large and graphs):
             similarities = similarities_of(matrices, views.precomputed)
-            found, weights = candidate_graphs(similarities, n_clusters, ridge=ridge)
+            components = leading_components(similarities, n_clusters)
+            found, weights = candidate_graphs(similarities, components, n_clusters, ridge=ridge)
+            mask = np.column_stack([s.present for s in similarities])
+            if scaling != "centred":
+                regressions = [
+                    Regression(scores, present, X if is_sparse(X) and directions else None)
+                    for scores, present, X in zip(components, mask.T, matrices)
+                    if scores.size
+                ]
             graphs |= {(scaling, name): graph for name, graph in found.items()}
             # Anchors and new samples have unit rows, so their weights must hold the discount.
             weights *= [
@@ -104,7 +116,7 @@ def _graphs(
     for graph in graphs.values():
         graph.data *= np.repeat(root, np.diff(graph.indptr)) * root[graph.indices]
         graph.data /= graph.data.sum() or 1.0
-    return graphs, scalings
+    return Candidates(graphs, mask, regressions), scalings
 
 
 def _comparable(A: Matrix) -> Matrix:

@@ -16,15 +16,14 @@ _MOVE_PASSES = 12
 MOST_PIECES = 1500  # merging holds several tables of their square
 
 
-def association(graph: Matrix, labels: Array) -> float:
-    """Return the sum of the clusters' scores times the root of the partition's `cohesion`.
+def association(graph: Matrix, labels: Array, power: float = 0.5) -> float:
+    """Return the sum of the clusters' scores times a `power` of the partition's `cohesion`.
 
     Halving a large cluster can raise the sum, but it cuts many edges and so lowers the product.
     """
     flows = _flows(graph, labels)
-    return (
-        float(_score(flows.diagonal(), flows.sum(axis=0)).sum()) * max(_cohesion(flows), 0) ** 0.5
-    )
+    total = float(_score(flows.diagonal(), flows.sum(axis=0)).sum())
+    return total * max(_cohesion(flows), 0) ** power
 
 
 def cohesion(graph: Matrix, labels: Array) -> float:
@@ -34,12 +33,12 @@ def cohesion(graph: Matrix, labels: Array) -> float:
 
 def fuse(graph: Matrix, partitions: list[Array], rng: np.random.Generator) -> Array:
     """Improve the first partition by crossing it with each other one, keeping what scores more."""
-    best = move_samples(graph, partitions[0], rng)
+    best = _move_samples(graph, partitions[0], rng)
     score, k = association(graph, best), int(best.max()) + 1
     for other in partitions[1:]:
         pieces = np.unique(best * k + other, return_inverse=True)[1]
         if k <= pieces.max() < MOST_PIECES:
-            child = move_samples(graph, _merge_pieces(graph, pieces, k), rng)
+            child = _move_samples(graph, merge_pieces(graph, pieces, k), rng)
             if (child_score := association(graph, child)) > score:
                 best, score = child, child_score
     return best
@@ -73,7 +72,8 @@ def merge_greedily(
     return np.unique(merged, return_inverse=True)[1]
 
 
-def _merge_pieces(graph: Matrix, pieces: Array, k: int) -> Array:
+def merge_pieces(graph: Matrix, pieces: Array, k: int) -> Array:
+    """Join the `pieces` of a partition to `k` clusters, where that raises the score most."""
     flows = _flows(graph, pieces)
     return merge_greedily(flows, flows.sum(axis=0), k, _score_gains)[pieces]
 
@@ -85,7 +85,7 @@ def _score_gains(flows: Array, volumes: Array, i: Array | int) -> Array:
     return joined - scores[i] - scores
 
 
-def move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Array:
+def _move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Array:
     """Move samples to the clusters where they score most, leaving no cluster empty."""
     k, samples = int(labels.max()) + 1, np.arange(len(labels))
     links = (graph @ indicator(labels, k)).toarray()

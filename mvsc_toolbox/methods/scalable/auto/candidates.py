@@ -17,8 +17,13 @@ _FEWEST_COMPONENTS = 10
 _MOST_LINKS = 16  # times the neighbours of one view, as eight views with none in common would give
 
 
+def leading_components(similarities: list[Similarity], n_clusters: int) -> list[Array]:
+    """Return each view's principal scores: twice as many as the views may share."""
+    return [s.components(2 * max(2 * n_clusters, _FEWEST_COMPONENTS)) for s in similarities]
+
+
 def candidate_graphs(
-    similarities: list[Similarity], n_clusters: int, *, ridge: bool
+    similarities: list[Similarity], components: list[Array], n_clusters: int, *, ridge: bool
 ) -> tuple[dict[str, Matrix], Array]:
     """Return symmetric graphs by name, and the weights of the views' similarities."""
     n, n_views = len(similarities[0].present), len(similarities)
@@ -50,7 +55,7 @@ def candidate_graphs(
         "joint near": _graph(joint, near, anywhere),
         "weighted per-view near": mean_graph(near, mutual),
     }
-    shared = _shared_links(similarities, n_clusters, wide + 1)
+    shared = _shared_links(components, n_clusters, wide + 1)
     graphs["shared wide"] = _graph(shared, wide, anywhere)
     if ridge and n <= DENSE_UP_TO:
         links = strongest_links(_ridge_coefficients(similarities), near + 1)
@@ -92,15 +97,14 @@ def _graph(links: Sequence[Array], count: int, lengths: Array) -> Matrix:
     return graph + graph.T
 
 
-def _shared_links(similarities: list[Similarity], n_clusters: int, count: int) -> Sequence[Array]:
+def _shared_links(components: list[Array], n_clusters: int, count: int) -> Sequence[Array]:
     """Find neighbours in the directions that the views share, by regularised CCA.
 
     Each view's components are whitened down to the k-th, so that those which recur in other views
     come first, and not those that are large in one.
     """
     whitened, width = [], max(2 * n_clusters, _FEWEST_COMPONENTS)
-    for similarity in similarities:
-        scores = similarity.components(2 * width)
+    for scores in components:
         variances = squared_norms(scores.T)
         penalty = variances[:n_clusters].min(initial=np.inf) + 0.02 * variances.max(initial=0)
         whitened.append(scores / np.sqrt(variances + penalty))

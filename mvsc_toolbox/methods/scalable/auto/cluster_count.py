@@ -11,7 +11,7 @@ _USUAL, _MOST = 50, 150
 _FIRST = 20  # eigenvalues that show how easily a graph splits anywhere
 
 
-def count_evidence(graphs: list[Matrix], most: int | None) -> tuple[Array, Array]:
+def count_evidence(graphs: list[Matrix], mask: Array, most: int | None) -> tuple[Array, Array]:
     """Return the numbers of clusters from 2 to `most`, and the graphs' mean eigengap after each.
 
     Without `most` they end at 50, unless the mean graph has its widest gap between 50 and 150.
@@ -19,17 +19,17 @@ def count_evidence(graphs: list[Matrix], most: int | None) -> tuple[Array, Array
     limit = max(graphs[0].shape[0] // 3, 2)
     if most is None:
         most = _USUAL
-        if limit > most and _gaps([sum(graphs)], min(_MOST, limit)).argmax() + 2 > most:
+        if limit > most and _gaps([sum(graphs)], mask, min(_MOST, limit)).argmax() + 2 > most:
             most = _MOST
-    gaps = _gaps(graphs, min(most, limit))
+    gaps = _gaps(graphs, mask, min(most, limit))
     return np.arange(2, len(gaps) + 2), gaps
 
 
-def _gaps(graphs: Iterable[Matrix], most: int) -> Array:
+def _gaps(graphs: Iterable[Matrix], mask: Array, most: int) -> Array:
     """Return the log ratios of Laplacian eigenvalues, times √k since chance gaps narrow with k."""
     gaps, start = [], None
     for graph in graphs:
-        values, start = rough_eigenpairs(graph, most + 1, start)
+        values, start = rough_eigenpairs(graph, most + 1, start, mask)
         cuts = 1 - values[1 : most + 1]
         # Without a floor, one far group would outweigh the gaps among all the others. With few
         # features all eigenvalues are small, and so must it be.

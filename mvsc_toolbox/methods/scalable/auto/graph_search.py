@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
 from ....core.arrays import Array, Matrix
 from ....core.scaling import unit_rows
-from ....ops.anchors.rough_spectral import discriminant_labels, rough_eigenpairs, round_embedding
-from .association import association, cohesion, fuse, move_samples
+from ....ops.anchors.rough_spectral import rough_eigenpairs, round_embedding
+from .association import association, cohesion, fuse, merge_pieces
 from .consensus import consensus
+from .regression import Regression, predictability
+from .relabelling import Relabeller, predicted_graph
 
 # Graphs by (scaling, name), each with weights that sum to 1.
 Graphs = dict[tuple[str, str], Matrix]
@@ -17,6 +21,16 @@ Graphs = dict[tuple[str, str], Matrix]
 _COMBINED = 8  # partitions
 _SHARPNESS = 10  # a partition that scores 7 % below the best gets half a vote
 _SUBSPACES, _CLEAN = 0.8, 0.9  # the cohesion from which ridge graphs, and single edges, count
+_PIECES = (1.5, 2)  # times the number of clusters
+_SEPARATE = "weighted per-view near"  # curved clusters may be clear only in the single views
+
+
+class Candidates(NamedTuple):
+    """The graphs, the N x V flags of the views that link each sample, and the views' models."""
+
+    graphs: Graphs
+    mask: Array
+    regressions: list[Regression]
 
 
 @dataclass
@@ -44,59 +58,65 @@ class Outcome:
     account: str
 
 
-def search_graphs(graphs: Graphs, n_clusters: int, rng: np.random.Generator) -> Outcome:
+def search_graphs(candidates: Candidates, n_clusters: int, rng: np.random.Generator) -> Outcome:
     """Combine the best of the graphs' spectral partitions."""
+    graphs, mask, regressions = candidates
     embeddings, partitions, start = [], [], None
-
-    def add(graph: Matrix) -> None:
-        nonlocal start
-        start = rough_eigenpairs(graph, n_clusters, start)[1]
-        embeddings.append(unit_rows(start[:, :n_clusters]))
-        partitions.append(round_embedding(start[:, :n_clusters]))
-
     for graph in graphs.values():
-        add(graph)
+        start = rough_eigenpairs(graph, n_clusters, start, mask)[1]
+        embeddings.append(start[:, :n_clusters])
+        partitions.append(round_embedding(embeddings[-1]))
+
     subspaces = _holds_subspaces(graphs, partitions)
-    mean = (
-        _mean(graphs, lambda name: name == "ridge near") if subspaces else _neighbour_mean(graphs)
-    )
-    add(mean)
-    # A clump in one view can dominate the joint graphs, but not the views one by one.
-    has_separate = not subspaces and any("per-view" in name for _, name in graphs)
-    separate = _mean(graphs, lambda name: "per-view" in name) if has_separate else None
+    mean = _mean(graphs, (lambda name: name == "ridge near") if subspaces else _neighbour_share)
+    vectors = rough_eigenpairs(mean, 2 * n_clusters, start, mask)[1][:, : 2 * n_clusters]
+    partitions.append(round_embedding(vectors[:, :n_clusters]))
+    judges = [mean]
+    if not subspaces and any(name == _SEPARATE for _, name in graphs):
+        judges.append(_mean(graphs, lambda name: name == _SEPARATE))
 
-    def rank(indices: list[int]) -> tuple[list[int], Array]:
-        scores = np.array([_score(partitions[i], mean, separate) for i in indices])
-        best = np.argsort(-scores.round(9), kind="stable")[:_COMBINED]
-        return [indices[i] for i in best], scores[best]
+    def rank(partitions: list[Array]) -> tuple[Array, Array]:
+        scores = np.array([_score(labels, judges, regressions) for labels in partitions])
+        order = np.argsort(-scores.round(9), kind="stable")
+        return order, scores[order].clip(1e-9)
 
-    ranked, _ = rank(list(range(len(partitions))))
-    if subspaces or cohesion(mean, partitions[ranked[0]]) >= _CLEAN:
-        labels = fuse(mean, [partitions[i] for i in ranked], rng)
+    order, relabel = rank(partitions)[0], Relabeller(mean, regressions)
+    leaders = [partitions[i] for i in order[:_COMBINED]]
+    if subspaces or cohesion(mean, leaders[0]) >= _CLEAN:
+        labels = fuse(mean, leaders, rng)
         step = "the best partition, improved with parts of the others"
     else:  # a higher score would only fit chance edges
-        voters = [i for i, (_, name) in enumerate(graphs) if "ridge" not in name] + [len(graphs)]
-        for i in voters:
-            partitions[i] = discriminant_labels(embeddings[i], partitions[i])
-        ranked, scores = rank(voters)
-        votes = (scores.clip(1e-9) / max(scores[0], 1e-9)) ** _SHARPNESS
-        labels = move_samples(mean, consensus([partitions[i] for i in ranked], votes), rng)
-        points = np.hstack([embeddings[i] * vote**0.5 for i, vote in zip(ranked, votes)])
-        points = points @ np.linalg.eigh(points.T @ points)[1][:, -n_clusters:]
-        labels, step = discriminant_labels(points, labels), "consensus of the best partitions"
-    first = next(i for i in ranked if i < len(graphs))
+        if regressions:
+            graph = mean + predicted_graph(regressions, vectors, n_clusters)
+            start = rough_eigenpairs(graph, n_clusters, start, mask)[1]
+            leaders.append(round_embedding(start[:, :n_clusters]))
+        for count in _PIECES:  # with more clusters, classes that touch come apart
+            pieces = relabel(round_embedding(vectors[:, : ceil(count * n_clusters)]))
+            leaders.append(merge_pieces(mean, pieces, n_clusters))
+        leaders = [relabel(labels) for labels in leaders]
+        voters, scores = (part[:_COMBINED] for part in rank(leaders))
+        labels = consensus([leaders[i] for i in voters], (scores / scores[0]) ** _SHARPNESS)
+        step = "consensus of the best partitions"
+    best = next(i for i in order if i < len(graphs))
     account = f"scored on the {'ridge' if subspaces else 'neighbour'} graphs; {step}"
-    return Outcome(list(graphs)[first], mean, embeddings[first], labels, account)
+    return Outcome(list(graphs)[best], mean, unit_rows(embeddings[best]), relabel(labels), account)
 
 
-def _neighbour_mean(graphs: Graphs) -> Matrix:
-    """Average the neighbour graphs. Per-view ones count double, as there are fewer."""
-    return _mean(graphs, lambda name: 0 if "ridge" in name else 1 + ("per-view" in name))
+def _neighbour_share(name: str) -> int:
+    """Weigh a graph in the mean of the neighbour graphs. There are fewer per-view ones."""
+    return 0 if "ridge" in name else 1 + ("per-view" in name)
 
 
-def _score(labels: Array, mean: Matrix, separate: Matrix | None) -> float:
-    held = 1.0 if separate is None else max(cohesion(separate, labels), 0)
-    return float(association(mean, labels) * held**0.25)
+def _score(labels: Array, judges: list[Matrix], regressions: list[Regression]) -> float:
+    """Rate a partition on the first graph, and by how well the views predict it.
+
+    Cut edges count much, in the graph that has fewest, so that large clusters stay whole.
+    Fragments beside one giant cluster cut few edges too, but they part few pairs of samples.
+    """
+    whole = max(0, *(cohesion(graph, labels) for graph in judges))
+    apart = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
+    score = association(judges[0], labels, 0) * whole**3 * (apart / (apart + 0.1)) ** 2
+    return score * predictability(regressions, labels)
 
 
 def _mean(graphs: Graphs, share: Callable[[str], float]) -> Matrix:
