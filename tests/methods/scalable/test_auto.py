@@ -21,9 +21,7 @@ def accuracy(truth, result):
     return mv.evaluate(truth, result.labels)["acc"]
 
 
-# The manual's limits: a shifted batch takes a cluster, and one draw in five of the unbalanced set
-# and of the rings has a class cut in two. This draw is such a one.
-FLOORS = {"shifted_batches": 0.4, "unbalanced": 0.7, "rings": 0.7}
+FLOORS = {"shifted_batches": 0.4}  # the manual's limit: a shifted batch can take a cluster
 
 
 @pytest.mark.parametrize("maker", STRESS["MAKERS"], ids=lambda maker: maker.__name__)
@@ -119,7 +117,7 @@ def test_takes_sparse_directed_graphs(anchors_from):
         result.predict(graphs)
 
 
-@pytest.mark.parametrize(("name", "floor"), [("MSRC-v5.mat", 0.75), ("BBCSport.mat", 0.97)])
+@pytest.mark.parametrize(("name", "floor"), [("MSRC-v5.mat", 0.85), ("BBCSport.mat", 0.97)])
 def test_real_sets(name, floor):
     data = mv.load(real_data(name))
     assert accuracy(data.labels, mv.cluster(data.views, len(np.unique(data.labels)))) > floor
@@ -141,3 +139,34 @@ def test_views_of_one_or_two_chance_features_do_not_mislead():
     truth, links = rng.integers(5, size=400), np.eye(30)[rng.integers(30, size=(3, 400))]
     dense = 0.7 * rng.normal(size=(5, 30))[truth] + rng.normal(size=(400, 30))
     assert accuracy(truth, mv.cluster([links[0], links[1] + links[2], dense], 5)) > 0.85
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_samples_with_the_same_views_are_not_taken_for_a_cluster(seed):
+    rng, mask = np.random.default_rng(seed), mv.draw_mask(600, 2, 0.4, random_state=0)
+    truth = rng.integers(3, size=600)
+    views = [2.6 * np.eye(60)[truth] + rng.normal(size=(600, 60)) for _ in range(2)]
+    assert accuracy(truth, mv.cluster(views, 3, mask=mask)) > 0.75  # a lost class gives 2/3 at most
+
+
+@pytest.mark.parametrize("anchors_from", [100, 12_000])
+def test_a_class_that_lacks_a_view_is_still_found(anchors_from):
+    views, truth = make_views(400, 4, dims=(12, 20), noise=0.5)
+    mask = np.column_stack([truth != 0, truth != 1])
+    assert accuracy(truth, mv.cluster(views, 4, mask=mask, anchors_from=anchors_from)) > 0.95
+
+
+def test_anchors_hold_on_weak_text_and_the_saved_result_predicts(tmp_path):
+    data = mv.load(real_data("Cora.mat"))
+    result = mv.cluster(data.views, 7, anchors_from=1000)
+    assert accuracy(data.labels, result) > 0.55
+    mv.save_result(result, tmp_path / "result.mat", keep_features=True)
+    assert np.array_equal(
+        mv.load_result(tmp_path / "result.mat").predict(data.views), result.labels
+    )
+
+
+def test_incomplete_msrc():
+    data = mv.load(real_data("MSRC-v5.mat"))
+    masks = (mv.draw_mask(210, 5, 0.3, random_state=seed) for seed in range(4))
+    assert np.mean([accuracy(data.labels, mv.cluster(data.views, 7, mask=m)) for m in masks]) > 0.86

@@ -2,19 +2,24 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, strategies as st
 from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.sparse import csc_array, csr_array
 from scipy.spatial.distance import pdist
-from support import make_views, relative_error, same_partition
+from support import make_mask, make_views, relative_error, same_partition
 
 from mvsc_toolbox.methods.scalable.auto import candidates
 from mvsc_toolbox.methods.scalable.auto.association import association, cohesion, fuse
 from mvsc_toolbox.methods.scalable.auto.completion import completed
 from mvsc_toolbox.methods.scalable.auto.consensus import consensus
+from mvsc_toolbox.methods.scalable.auto.regression import Regression
+from mvsc_toolbox.methods.scalable.auto.relabelling import Relabeller
 from mvsc_toolbox.ops.anchors import similarity
 from mvsc_toolbox.ops.anchors.components import principal_scores
 from mvsc_toolbox.ops.anchors.directions import fit_directions
 from mvsc_toolbox.ops.anchors.rough_spectral import rough_eigenpairs
 from mvsc_toolbox.ops.graph.graphs import pkn_graph
+from mvsc_toolbox.ops.linalg.thin_products import multiplier
 
 
 def neighbour_graph(n, k, noise):
@@ -82,3 +87,50 @@ def test_absent_samples_get_the_rows_of_their_cluster():
     members, present = np.eye(3)[np.arange(30) % 3], np.arange(30) >= 6
     embedding = members + 0.01 * np.random.default_rng(0).random((30, 3))
     assert np.allclose(completed(members * present[:, None], present, embedding), members)
+
+
+def test_chance_links_are_those_of_multilayer_modularity():
+    graph, _ = neighbour_graph(300, 4, 0.7)
+    mask, degrees = make_mask(300, 3, 0.4), graph.sum(axis=1)
+    filled = graph.toarray() + np.outer(degrees, degrees)
+    for part in (mask * (degrees / mask.sum(axis=1))[:, None]).T:
+        filled -= np.outer(part, part) / part.sum()
+    scale = (degrees + 1e-3 * degrees.mean()) ** -0.5
+    exact = np.linalg.eigvalsh(filled * scale * scale[:, None])[::-1]
+    assert np.allclose(rough_eigenpairs(graph, 4, mask=mask)[0][:4], exact[:4], atol=1e-3)
+
+
+@given(st.integers(1, 30), st.integers(1, 30), st.integers(1, 40))
+def test_thin_products_match_scipy(n, d, width):
+    rng = np.random.default_rng(width)
+    A, U = rng.normal(size=(n, d)) * (rng.random((n, d)) < 0.3), rng.normal(size=(d, width))
+    assert np.allclose(multiplier(csc_array(A))(U), A @ U, atol=1e-5)
+
+
+@pytest.mark.parametrize("with_words", [False, True])
+def test_regression_leaves_each_sample_out(with_words):
+    rng = np.random.default_rng(0)
+    X, present = rng.normal(size=(40, 12)) * 0.8 ** np.arange(12), np.arange(40) >= 5
+    centred, targets = X[present] - X[present].mean(axis=0), rng.normal(size=(35, 2))
+    U, s, _ = np.linalg.svd(centred, full_matrices=False)
+    scores = np.vstack([np.zeros((5, 4)), (U * s)[:, :4]])
+    # The ridge penalty of each component; the later ones count as having the fourth's variance.
+    shrunk = s**2 / (np.maximum(s, s[3]) ** 2 + 0.5 * np.sum(s[:4] ** 2) / 35)
+    width = 12 if with_words else 4
+    design, penalties = np.c_[np.ones(35), U[:, :width]], np.r_[0, 1 / shrunk[:width] - 1]
+    expected = []
+    for i in range(35):
+        A, b = np.delete(design, i, 0), np.delete(targets, i, 0)
+        expected.append(design[i] @ np.linalg.solve(A.T @ A + np.diag(penalties), A.T @ b))
+    found = Regression(scores, present, csr_array(X) if with_words else None).predict(targets)
+    assert relative_error(found, expected - targets.mean(axis=0)) < 1e-4
+
+
+def test_relabelling_mends_scattered_mistakes():
+    views, truth = make_views(300, 4, noise=0.7)
+    units, present = [fit_directions(X, True).apply(X) for X in views], np.ones(300, bool)
+    graph = pkn_graph(np.hstack(units), 10)
+    regressions = [Regression(principal_scores(U, 8), present) for U in units]
+    spoilt = np.where(np.arange(300) % 3 == 0, np.roll(truth, 7), truth)
+    assert np.mean(spoilt == truth) < 0.8
+    assert np.mean(Relabeller(graph / graph.sum(), regressions)(spoilt) == truth) > 0.97

@@ -100,9 +100,9 @@ def _candidates(
             components = leading_components(similarities, n_clusters)
             found, weights = candidate_graphs(similarities, components, n_clusters, ridge=ridge)
             mask = np.column_stack([s.present for s in similarities])
-            if scaling != "centred":
+            if scaling == "standardised":
                 regressions = [
-                    Regression(scores, present, X if is_sparse(X) and directions else None)
+                    Regression(scores, present, X if is_sparse(X) else None)
                     for scores, present, X in zip(components, mask.T, matrices)
                     if scores.size
                 ]

@@ -72,17 +72,21 @@ def merge_greedily(
     return np.unique(merged, return_inverse=True)[1]
 
 
-def merge_pieces(graph: Matrix, pieces: Array, k: int) -> Array:
-    """Join the `pieces` of a partition to `k` clusters, where that raises the score most."""
+def merge_pieces(graph: Matrix, pieces: Array, k: int, power: float = 0) -> Array:
+    """Join the `pieces` of a partition to `k` clusters, where that raises `association` most."""
     flows = _flows(graph, pieces)
-    return merge_greedily(flows, flows.sum(axis=0), k, _score_gains)[pieces]
+    volumes, held = flows.sum(axis=0), max(_cohesion(flows), 1e-3)
+    # To first order, the score that one more unit of weight inside the clusters brings by cohesion.
+    rate = power * _score(flows.diagonal(), volumes).sum() / held / max(1 - volumes @ volumes, 1e-3)
 
+    def gains(flows: Array, volumes: Array, i: Array | int) -> Array:
+        inside, between = flows.diagonal(), flows[np.ravel(i)]
+        scores = _score(inside, volumes)
+        joined = _score(inside[i] + inside + 2 * between, volumes[i] + volumes)
+        kept = 2 * (between - (1 - held) * volumes[i] * volumes)
+        return joined - scores[i] - scores + rate * kept
 
-def _score_gains(flows: Array, volumes: Array, i: Array | int) -> Array:
-    inside = flows.diagonal()
-    scores = _score(inside, volumes)
-    joined = _score(inside[i] + inside + 2 * flows[np.ravel(i)], volumes[i] + volumes)
-    return joined - scores[i] - scores
+    return merge_greedily(flows, volumes, k, gains)[pieces]
 
 
 def _move_samples(graph: Matrix, labels: Array, rng: np.random.Generator) -> Array:

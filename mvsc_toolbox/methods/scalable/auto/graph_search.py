@@ -13,7 +13,7 @@ from ....ops.anchors.rough_spectral import rough_eigenpairs, round_embedding
 from .association import association, cohesion, fuse, merge_pieces
 from .consensus import consensus
 from .regression import Regression, predictability
-from .relabelling import Relabeller, predicted_graph
+from .relabelling import Relabeller
 
 # Graphs by (scaling, name), each with weights that sum to 1.
 Graphs = dict[tuple[str, str], Matrix]
@@ -22,6 +22,7 @@ _COMBINED = 8  # partitions
 _SHARPNESS = 10  # a partition that scores 7 % below the best gets half a vote
 _SUBSPACES, _CLEAN = 0.8, 0.9  # the cohesion from which ridge graphs, and single edges, count
 _PIECES = (1.5, 2)  # times the number of clusters
+_WHOLE = 3  # the power of the cohesion in the score
 _SEPARATE = "weighted per-view near"  # curved clusters may be clear only in the single views
 
 
@@ -69,8 +70,6 @@ def search_graphs(candidates: Candidates, n_clusters: int, rng: np.random.Genera
 
     subspaces = _holds_subspaces(graphs, partitions)
     mean = _mean(graphs, (lambda name: name == "ridge near") if subspaces else _neighbour_share)
-    vectors = rough_eigenpairs(mean, 2 * n_clusters, start, mask)[1][:, : 2 * n_clusters]
-    partitions.append(round_embedding(vectors[:, :n_clusters]))
     judges = [mean]
     if not subspaces and any(name == _SEPARATE for _, name in graphs):
         judges.append(_mean(graphs, lambda name: name == _SEPARATE))
@@ -82,24 +81,23 @@ def search_graphs(candidates: Candidates, n_clusters: int, rng: np.random.Genera
 
     order, relabel = rank(partitions)[0], Relabeller(mean, regressions)
     leaders = [partitions[i] for i in order[:_COMBINED]]
-    if subspaces or cohesion(mean, leaders[0]) >= _CLEAN:
+    if subspaces or not regressions or cohesion(mean, leaders[0]) >= _CLEAN:
         labels = fuse(mean, leaders, rng)
+        labels = relabel(labels) if regressions else labels
         step = "the best partition, improved with parts of the others"
     else:  # a higher score would only fit chance edges
-        if regressions:
-            graph = mean + predicted_graph(regressions, vectors, n_clusters)
-            start = rough_eigenpairs(graph, n_clusters, start, mask)[1]
-            leaders.append(round_embedding(start[:, :n_clusters]))
+        vectors = rough_eigenpairs(mean, ceil(max(_PIECES) * n_clusters), start, mask)[1]
         for count in _PIECES:  # with more clusters, classes that touch come apart
             pieces = relabel(round_embedding(vectors[:, : ceil(count * n_clusters)]))
             leaders.append(merge_pieces(mean, pieces, n_clusters))
+        leaders.append(merge_pieces(mean, pieces, n_clusters, _WHOLE))  # rejoins a dominant class
         leaders = [relabel(labels) for labels in leaders]
         voters, scores = (part[:_COMBINED] for part in rank(leaders))
         labels = consensus([leaders[i] for i in voters], (scores / scores[0]) ** _SHARPNESS)
         step = "consensus of the best partitions"
-    best = next(i for i in order if i < len(graphs))
+    best = order[0]
     account = f"scored on the {'ridge' if subspaces else 'neighbour'} graphs; {step}"
-    return Outcome(list(graphs)[best], mean, unit_rows(embeddings[best]), relabel(labels), account)
+    return Outcome(list(graphs)[best], mean, unit_rows(embeddings[best]), labels, account)
 
 
 def _neighbour_share(name: str) -> int:
@@ -115,7 +113,7 @@ def _score(labels: Array, judges: list[Matrix], regressions: list[Regression]) -
     """
     whole = max(0, *(cohesion(graph, labels) for graph in judges))
     apart = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
-    score = association(judges[0], labels, 0) * whole**3 * (apart / (apart + 0.1)) ** 2
+    score = association(judges[0], labels, 0) * whole**_WHOLE * (apart / (apart + 0.1)) ** 2
     return score * predictability(regressions, labels)
 
 

@@ -32,7 +32,8 @@ def search_on_anchors(
     rows = draw_samples(n, max(_ANCHORS, least) * _SAMPLES_PER_ANCHOR, rng)
     sample = views.take(rows)
     pilot = draw_samples(len(rows), max(_PILOT, least), rng)
-    trial = search_all_pairs(sample.take(pilot), n_clusters, max_clusters, rng)
+    probe = sample.take(pilot)
+    trial = search_all_pairs(probe, n_clusters, max_clusters, rng)
     k, directions, variables = trial.embedding.shape[1], trial.directions, trial.variables
     weights = variables["view_weights"]
     units = apply_directions(directions, sample)
@@ -64,9 +65,16 @@ def search_on_anchors(
                 directions, anchors, mixes, links, parts, centres, views.is_complete
             )
             scores[name] = association(graph, labels[pilot])
+    # In weak text the anchor graphs fall into fragments, but the pilot's clusters still hold.
+    starts = [unit_rows(cluster_centres(U[pilot], trial.labels)).astype(U.dtype) for U in units]
+    means, own = place_anchors(units, weights, k, rng, starts), np.eye(k)
+    nearest = AnchorMap(directions, means, weights[None], 1, [own], own, views.is_complete)
+    maps["nearest centre"] = nearest
+    scores["nearest centre"] = association(graph, nearest.assign(nearest.embed(probe)))
     name = max(scores, key=scores.__getitem__)
     fitted = maps[name]
-    variables["choice"] = f"{name} graph of the {trial.scaling} views on {count} anchors"
+    used = fitted.anchors[0].shape[0]
+    variables["choice"] = f"{name} graph of the {trial.scaling} views on {used} anchors"
     embedding = fitted.embed(views)
     return Solution(
         None, embedding, fitted.assign(embedding), variables=variables, model=fitted.to_model()

@@ -7,17 +7,14 @@ features matter, and it needs no view that a sample lacks.
 import numpy as np
 
 from ....core.arrays import Array, Matrix
-from ....core.scaling import unit_rows
-from ....ops.graph.graphs import pkn_graph
 from ....ops.graph.partitions import covering_argmax, one_hot
 from ....ops.linalg.thin_products import multiplier
 from .association import association, cohesion
 from .regression import Regression
 
 _ROUNDS = 5
-_NEIGHBOURS = 5  # the log odds that a cluster gains by holding all of a sample's neighbours
-_KEPT_FIT = 0.8  # a larger loss on the graph shows that straight borders do not suit the data
-_LINKS = 30
+_NEIGHBOURS = 2  # the log odds for a cluster with all of a sample's neighbours, times the share cut
+_KEPT_FIT = 0.9  # a larger loss on the graph shows that straight borders do not suit the data
 
 
 class Relabeller:
@@ -25,13 +22,14 @@ class Relabeller:
 
     def __init__(self, graph: Matrix, regressions: list[Regression]) -> None:
         self._graph, self._regressions, self._times = graph, regressions, multiplier(graph)
-        self._pull = (_NEIGHBOURS / graph.sum(axis=1).clip(1e-30)[:, None]).astype(np.float32)
+        self._degrees = graph.sum(axis=1).clip(1e-30)[:, None].astype(np.float32)
 
     def __call__(self, labels: Array) -> Array:
         """Return the new labels, or the given ones if the graph contradicts those."""
         shares = one_hot(labels, labels.max() + 1).astype(np.float32)
+        cut, fit = self._measure(labels)
         for _ in range(_ROUNDS):
-            evidence = self._times(shares) * self._pull
+            evidence = self._times(shares) / self._degrees * (_NEIGHBOURS / cut)
             for view in self._regressions:
                 members = shares[view.rows]
                 evidence[view.rows] += _log_densities(view.predict(members), members)
@@ -39,21 +37,12 @@ class Relabeller:
             shares = np.exp((evidence - evidence.max(axis=1, keepdims=True)).clip(-30))
             shares /= shares.sum(axis=1, keepdims=True)
         moved = covering_argmax(evidence)
-        return moved if self._fit(moved) >= _KEPT_FIT * self._fit(labels) else labels
+        return moved if self._measure(moved)[1] >= _KEPT_FIT * fit else labels
 
-    def _fit(self, labels: Array) -> float:
-        """Return the score over the share of cut edges: where few are cut, a few more matter."""
-        return association(self._graph, labels) / (1.001 - cohesion(self._graph, labels))
-
-
-def predicted_graph(regressions: list[Regression], embedding: Array, n_clusters: int) -> Matrix:
-    """Link the samples for which the views predict a similar place in a spectral `embedding`."""
-    targets = unit_rows(embedding).astype(np.float32)
-    places = np.zeros_like(targets)
-    for view in regressions:
-        places[view.rows] += view.predict(targets[view.rows])
-    graph = pkn_graph(unit_rows(places), min(_LINKS, len(places) // n_clusters))
-    return graph / (graph.sum() or 1.0)
+    def _measure(self, labels: Array) -> tuple[float, float]:
+        """Return the share of cut edges, and the score over it: if few are cut, each matters."""
+        cut = 1.001 - cohesion(self._graph, labels)
+        return cut, association(self._graph, labels) / cut
 
 
 def _log_densities(points: Array, members: Array) -> Array:
