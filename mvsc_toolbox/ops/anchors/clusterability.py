@@ -20,6 +20,7 @@ from .rough_spectral import rough_eigenpairs
 
 _REDUCED, _COMPARED = 3000, 1200  # samples for the components, and for the graphs
 _ENTRIES = 2**22  # wider views give fewer samples to the components
+_PROBED = 2**18  # entries from which the features' steps and units are measured
 _COMPONENTS = 16
 _SPLITS = (4, 16, 1, 2, 8)  # eigenvalues and components of each comparison, likeliest first
 _DRAWS, _DEVIATIONS = 8, 3
@@ -100,10 +101,12 @@ def _reduce(
         scores = principal_scores(fastest_storage(X), _COMPONENTS, present)
         return scores, X.T @ scores / squared_norms(scores.T) * steps[:, None], present
     else:
-        if (steps := _steps(X[present][:SAMPLES])).any():  # or each count would be a cluster
+        rows, count = np.flatnonzero(present), max(_PROBED // X.shape[1], SAMPLES // 4)
+        rows = rows[:: -(-len(rows) // min(count, SAMPLES))]
+        if (steps := _steps(X[rows])).any():  # or each count would be a cluster
             X = X + steps * rng.random(X.shape, np.float32)
         X = np.sqrt(X) if X.min() >= 0 else X
-        sample = X[present][:: -(-int(present.sum()) // SAMPLES)]
+        sample = X[rows]
         X = ((X - sample.mean(axis=0)) / feature_units(sample, 5)).astype(np.float32)
         scores = principal_scores(X, _COMPONENTS, present)
     return scores, np.zeros((1, scores.shape[1])), present

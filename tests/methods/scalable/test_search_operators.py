@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist
 from support import make_mask, make_views, relative_error, same_partition
 
 from mvsc_toolbox.methods.scalable.auto import candidates
-from mvsc_toolbox.methods.scalable.auto.association import association, cohesion, fuse
+from mvsc_toolbox.methods.scalable.auto.association import fuse, rate
 from mvsc_toolbox.methods.scalable.auto.completion import completed
 from mvsc_toolbox.methods.scalable.auto.consensus import consensus
 from mvsc_toolbox.methods.scalable.auto.regression import Regression
@@ -39,8 +39,8 @@ def test_rough_eigenvalues_match_lapack(noise):
 
 def test_separate_equal_clusters_have_known_scores():
     graph, truth = neighbour_graph(200, 4, 0.1)
-    assert cohesion(graph, truth) == pytest.approx(1)
-    assert association(graph, truth) == pytest.approx(4 * (1 / 4 - 1 / 16) * 2)
+    assert rate(graph, truth).cohesion == pytest.approx(1)
+    assert rate(graph, truth).association == pytest.approx(4 * (1 / 4 - 1 / 16) * 2)
 
 
 def test_fusion_mends_two_partitions_with_different_mistakes():

@@ -6,6 +6,7 @@ normalised cut, which prefers tiny fragments.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,30 +17,40 @@ _MOVE_PASSES = 12
 MOST_PIECES = 1500  # merging holds several tables of their square
 
 
-def association(graph: Matrix, labels: Array, power: float = 0.5) -> float:
-    """Return the sum of the clusters' scores times a `power` of the partition's `cohesion`.
+class Rating(NamedTuple):
+    """How well a partition fits a graph.
 
-    Halving a large cluster can raise the sum, but it cuts many edges and so lowers the product.
+    Attributes
+    ----------
+    total : float
+        The sum of the clusters' scores.
+    cohesion : float
+        The share of the weight inside clusters, rescaled so that chance is 0 and all is 1.
     """
-    flows = _flows(graph, labels)
-    total = float(_score(flows.diagonal(), flows.sum(axis=0)).sum())
-    return total * max(_cohesion(flows), 0) ** power
+
+    total: float
+    cohesion: float
+
+    @property
+    def association(self) -> float:
+        """Halving a large cluster can raise the total, but it cuts many edges, which lowers this."""
+        return self.total * self.cohesion**0.5
 
 
-def cohesion(graph: Matrix, labels: Array) -> float:
-    """Return the share of the weight inside clusters, rescaled so that chance is 0 and all is 1."""
-    return _cohesion(_flows(graph, labels))
+def rate(graph: Matrix, labels: Array) -> Rating:
+    """Return the `Rating` of a partition. A cohesion below chance counts as 0."""
+    return _rate(_flows(graph, labels))
 
 
 def fuse(graph: Matrix, partitions: list[Array], rng: np.random.Generator) -> Array:
     """Improve the first partition by crossing it with each other one, keeping what scores more."""
     best = _move_samples(graph, partitions[0], rng)
-    score, k = association(graph, best), int(best.max()) + 1
+    score, k = rate(graph, best).association, int(best.max()) + 1
     for other in partitions[1:]:
         pieces = np.unique(best * k + other, return_inverse=True)[1]
         if k <= pieces.max() < MOST_PIECES:
             child = _move_samples(graph, merge_pieces(graph, pieces, k), rng)
-            if (child_score := association(graph, child)) > score:
+            if (child_score := rate(graph, child).association) > score:
                 best, score = child, child_score
     return best
 
@@ -73,18 +84,20 @@ def merge_greedily(
 
 
 def merge_pieces(graph: Matrix, pieces: Array, k: int, power: float = 0) -> Array:
-    """Join the `pieces` of a partition to `k` clusters, where that raises `association` most."""
+    """Join the `pieces` of a partition to `k` clusters, where that raises the score most.
+
+    The score is the total times the cohesion to the `power`, to first order in the cohesion.
+    """
     flows = _flows(graph, pieces)
-    volumes, held = flows.sum(axis=0), max(_cohesion(flows), 1e-3)
-    # To first order, the score that one more unit of weight inside the clusters brings by cohesion.
-    rate = power * _score(flows.diagonal(), volumes).sum() / held / max(1 - volumes @ volumes, 1e-3)
+    volumes, (total, cohesion) = flows.sum(axis=0), _rate(flows)
+    worth = power * total / max(cohesion, 1e-3) / max(1 - volumes @ volumes, 1e-3)
 
     def gains(flows: Array, volumes: Array, i: Array | int) -> Array:
         inside, between = flows.diagonal(), flows[np.ravel(i)]
         scores = _score(inside, volumes)
         joined = _score(inside[i] + inside + 2 * between, volumes[i] + volumes)
-        kept = 2 * (between - (1 - held) * volumes[i] * volumes)
-        return joined - scores[i] - scores + rate * kept
+        kept = 2 * (between - (1 - cohesion) * volumes[i] * volumes)
+        return joined - scores[i] - scores + worth * kept
 
     return merge_greedily(flows, volumes, k, gains)[pieces]
 
@@ -118,9 +131,11 @@ def _score(inside: Array, volume: Array) -> Array:
     return (inside - volume**2) / np.sqrt(np.maximum(volume, 1e-12))
 
 
-def _cohesion(flows: Array) -> float:
-    chance = (flows.sum(axis=0) ** 2).sum()
-    return float((flows.trace() - chance) / max(1 - chance, 1e-12))
+def _rate(flows: Array) -> Rating:
+    volumes = flows.sum(axis=0)
+    chance = volumes @ volumes
+    cohesion = max(flows.trace() - chance, 0) / max(1 - chance, 1e-12)
+    return Rating(float(_score(flows.diagonal(), volumes).sum()), float(cohesion))
 
 
 def _flows(graph: Matrix, labels: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from ....core.arrays import Array, Matrix
 from ....core.scaling import unit_rows
 from ....ops.anchors.rough_spectral import rough_eigenpairs, round_embedding
-from .association import association, cohesion, fuse, merge_pieces
+from .association import Rating, fuse, merge_pieces, rate
 from .consensus import consensus
 from .regression import Regression, predictability
 from .relabelling import Relabeller
@@ -81,7 +81,7 @@ def search_graphs(candidates: Candidates, n_clusters: int, rng: np.random.Genera
 
     order, relabel = rank(partitions)[0], Relabeller(mean, regressions)
     leaders = [partitions[i] for i in order[:_COMBINED]]
-    if subspaces or not regressions or cohesion(mean, leaders[0]) >= _CLEAN:
+    if subspaces or not regressions or rate(mean, leaders[0]).cohesion >= _CLEAN:
         labels = fuse(mean, leaders, rng)
         labels = relabel(labels) if regressions else labels
         step = "the best partition, improved with parts of the others"
@@ -111,9 +111,10 @@ def _score(labels: Array, judges: list[Matrix], regressions: list[Regression]) -
     Cut edges count much, in the graph that has fewest, so that large clusters stay whole.
     Fragments beside one giant cluster cut few edges too, but they part few pairs of samples.
     """
-    whole = max(0, *(cohesion(graph, labels) for graph in judges))
+    ratings = [rate(graph, labels) for graph in judges]
+    whole = max(rating.cohesion for rating in ratings)
     apart = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
-    score = association(judges[0], labels, 0) * whole**_WHOLE * (apart / (apart + 0.1)) ** 2
+    score = ratings[0].total * whole**_WHOLE * (apart / (apart + 0.1)) ** 2
     return score * predictability(regressions, labels)
 
 
@@ -125,12 +126,11 @@ def _mean(graphs: Graphs, share: Callable[[str], float]) -> Matrix:
 def _holds_subspaces(graphs: Graphs, partitions: list[Array]) -> bool:
     """Tell whether the ridge graphs split cleanly, and better than the near joint graphs."""
 
-    def best(kind: str) -> tuple[float, float]:
+    def best(kind: str) -> Rating:
         graph = _mean(graphs, lambda name: name == kind)
-        scores = [association(graph, labels) for labels in partitions]
-        return max(scores), cohesion(graph, partitions[int(np.argmax(scores))])
+        return max((rate(graph, labels) for labels in partitions), key=lambda x: x.association)
 
     if all(name != "ridge near" for _, name in graphs):
         return False
-    score, clean = best("ridge near")
-    return clean >= _SUBSPACES and score > best("joint near")[0]
+    ridge = best("ridge near")
+    return ridge.cohesion >= _SUBSPACES and ridge.association > best("joint near").association

@@ -17,7 +17,7 @@ from ....ops.anchors.directions import apply_directions
 from ....ops.anchors.rough_spectral import cluster_centres, rough_eigenpairs, round_embedding
 from ....ops.linalg.distances import inner_products
 from .all_pairs import search_all_pairs
-from .association import association
+from .association import rate
 from .completion import completed
 
 NEAR, _WIDE = 5, 30  # anchors per sample
@@ -64,13 +64,13 @@ def search_on_anchors(
             maps[name] = AnchorMap(
                 directions, anchors, mixes, links, parts, centres, views.is_complete
             )
-            scores[name] = association(graph, labels[pilot])
+            scores[name] = rate(graph, labels[pilot]).association
     # In weak text the anchor graphs fall into fragments, but the pilot's clusters still hold.
     starts = [unit_rows(cluster_centres(U[pilot], trial.labels)).astype(U.dtype) for U in units]
     means, own = place_anchors(units, weights, k, rng, starts), np.eye(k)
     nearest = AnchorMap(directions, means, weights[None], 1, [own], own, views.is_complete)
     maps["nearest centre"] = nearest
-    scores["nearest centre"] = association(graph, nearest.assign(nearest.embed(probe)))
+    scores["nearest centre"] = rate(graph, nearest.assign(nearest.embed(probe))).association
     name = max(scores, key=scores.__getitem__)
     fitted = maps[name]
     used = fitted.anchors[0].shape[0]

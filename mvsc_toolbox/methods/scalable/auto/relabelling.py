@@ -9,7 +9,7 @@ import numpy as np
 from ....core.arrays import Array, Matrix
 from ....ops.graph.partitions import covering_argmax, one_hot
 from ....ops.linalg.thin_products import multiplier
-from .association import association, cohesion
+from .association import rate
 from .regression import Regression
 
 _ROUNDS = 5
@@ -41,8 +41,9 @@ class Relabeller:
 
     def _measure(self, labels: Array) -> tuple[float, float]:
         """Return the share of cut edges, and the score over it: if few are cut, each matters."""
-        cut = 1.001 - cohesion(self._graph, labels)
-        return cut, association(self._graph, labels) / cut
+        rating = rate(self._graph, labels)
+        cut = 1.001 - rating.cohesion
+        return cut, rating.association / cut
 
 
 def _log_densities(points: Array, members: Array) -> Array:
