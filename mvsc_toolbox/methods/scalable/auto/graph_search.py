@@ -22,7 +22,7 @@ _COMBINED = 8  # partitions
 _SHARPNESS = 10  # a partition that scores 7 % below the best gets half a vote
 _SUBSPACES, _CLEAN = 0.8, 0.9  # the cohesion from which ridge graphs, and single edges, count
 _PIECES = (1.5, 2)  # times the number of clusters
-_WHOLE = 3  # the power of the cohesion in the score
+_WHOLE = 2  # the power of the cohesion in the score
 _SEPARATE = "weighted per-view near"  # curved clusters may be clear only in the single views
 
 
@@ -115,7 +115,7 @@ def _score(labels: Array, judges: list[Matrix], regressions: list[Regression]) -
     whole = max(rating.cohesion for rating in ratings)
     apart = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
     score = ratings[0].total * whole**_WHOLE * (apart / (apart + 0.1)) ** 2
-    return score * predictability(regressions, labels)
+    return score * predictability(regressions, labels) ** 0.25
 
 
 def _mean(graphs: Graphs, share: Callable[[str], float]) -> Matrix:
