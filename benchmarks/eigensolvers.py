@@ -28,13 +28,13 @@ def lanczos_for_block(apply, size, count, start, tolerance):
     return -values, vectors
 
 
-def block_for_chebyshev(graph, count, start=None):
+def block_for_chebyshev(graph, count, start, mask):
     degrees = graph.sum(axis=1)
     A = normalized_affinity(graph, degrees + 1e-3 * degrees.mean())
     return leading_eigenpairs(A.dot, A.shape[0], count, start, tolerance=1e-3)
 
 
-def lanczos_for_chebyshev(graph, count, start=None):
+def lanczos_for_chebyshev(graph, count, start, mask):
     degrees = graph.sum(axis=1)
     A = -normalized_affinity(graph, degrees + 1e-3 * degrees.mean())
     with patch("mvsc_toolbox.ops.linalg.lanczos._TOLERANCE", 1e-4):

@@ -115,7 +115,7 @@ def _score(labels: Array, judges: list[Matrix], regressions: list[Regression]) -
     whole = max(rating.cohesion for rating in ratings)
     apart = 1 - np.sum((np.bincount(labels) / len(labels)) ** 2)
     score = ratings[0].total * whole**_WHOLE * (apart / (apart + 0.1)) ** 2
-    return score * predictability(regressions, labels) ** 0.25
+    return score * predictability(regressions, labels) ** 0.5
 
 
 def _mean(graphs: Graphs, share: Callable[[str], float]) -> Matrix:

@@ -47,15 +47,16 @@ class Regression:
 
 
 def predictability(regressions: list[Regression], labels: Array) -> float:
-    """Average the squared correlations of the clusters' members with the views' predictions.
+    """Return how well the second best view predicts each cluster, as a geometric mean of r².
 
-    The mean is geometric, so a clump that only one view sees, such as a batch, counts little.
+    So a clump that only one view sees, such as a batch, counts little, and useless views not at all.
     """
-    members, total = one_hot(labels, labels.max() + 1).astype(np.float32), 0.0
+    members, table = one_hot(labels, labels.max() + 1).astype(np.float32), []
     for view in regressions:
         targets = members[view.rows] - members[view.rows].mean(axis=0)
         guesses = view.predict(targets)
         products = (guesses * targets).sum(axis=0).clip(0)
-        squares = squared_norms(guesses.T) * squared_norms(targets.T)
-        total += len(targets) * float(np.log(_CHANCE + products**2 / squares.clip(1e-20)).mean())
-    return float(np.exp(total / max(sum(len(view.rows) for view in regressions), 1)))
+        table.append(products**2 / (squared_norms(guesses.T) * squared_norms(targets.T) + 1e-20))
+    if not table:
+        return 1.0
+    return float(np.exp(np.log(_CHANCE + np.sort(table, axis=0)[-2:][0]).mean()))
