@@ -5,6 +5,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from hypothesis import given, settings, strategies as st
 from scipy.sparse import csr_array
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.neighbors import kneighbors_graph
@@ -170,3 +171,19 @@ def test_incomplete_msrc():
     data = mv.load(real_data("MSRC-v5.mat"))
     masks = (mv.draw_mask(210, 5, 0.3, random_state=seed) for seed in range(4))
     assert np.mean([accuracy(data.labels, mv.cluster(data.views, 7, mask=m)) for m in masks]) > 0.86
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6))
+def test_any_small_input_gets_k_clusters(seed):
+    rng = np.random.default_rng(seed)
+    n = int(rng.choice([3, 6, 20, 130]))
+    k, shapes = (
+        int(rng.integers(1, min(n, 30) + 1)),
+        [(n, rng.choice([1, 3, 40])) for _ in range(3)],
+    )
+    views = [rng.normal(size=shapes[0]), rng.poisson(0.1, shapes[1]), np.ones(shapes[2])]
+    mask = rng.random((n, 3)) < rng.choice([0.3, 1])
+    mask[:, 0] = mask[0] = True
+    result = mv.cluster(views, k, mask=mask, anchors_from=int(rng.choice([2, 1000])))
+    assert set(result.labels) == set(range(k))

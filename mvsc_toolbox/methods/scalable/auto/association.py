@@ -33,7 +33,7 @@ class Rating(NamedTuple):
 
     @property
     def association(self) -> float:
-        """Halving a large cluster can raise the total, but it cuts many edges, which lowers this."""
+        """Halving a large cluster can raise the total, but the edges it cuts lower this."""
         return self.total * self.cohesion**0.5
 
 

@@ -14,7 +14,12 @@ from ....ops.anchors.anchor_map import (
     place_anchors,
 )
 from ....ops.anchors.directions import apply_directions
-from ....ops.anchors.rough_spectral import cluster_centres, rough_eigenpairs, round_embedding
+from ....ops.anchors.rough_spectral import (
+    cluster_centres,
+    indicator,
+    rough_eigenpairs,
+    round_embedding,
+)
 from ....ops.linalg.distances import inner_products
 from .all_pairs import search_all_pairs
 from .association import rate
@@ -66,7 +71,8 @@ def search_on_anchors(
             )
             scores[name] = rate(graph, labels[pilot]).association
     # In weak text the anchor graphs fall into fragments, but the pilot's clusters still hold.
-    starts = [unit_rows(cluster_centres(U[pilot], trial.labels)).astype(U.dtype) for U in units]
+    members = indicator(trial.labels, k).T.tocsr().astype(np.float32)
+    starts = [unit_rows(members @ U[pilot]) for U in units]
     means, own = place_anchors(units, weights, k, rng, starts), np.eye(k)
     nearest = AnchorMap(directions, means, weights[None], 1, [own], own, views.is_complete)
     maps["nearest centre"] = nearest

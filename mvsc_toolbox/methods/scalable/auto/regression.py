@@ -29,7 +29,7 @@ class Regression:
         variances = squared_norms(scores.T)
         weights, leverage = 1 / (variances + _PENALTY * variances.sum() / n), 1 / n
         if words is not None:
-            words = words[self.rows] * float(weights[-1] ** 0.5)
+            words = words[self.rows][:, np.unique(words.indices)] * float(weights[-1] ** 0.5)
             mean = words.sum(axis=0) / n
             leverage += squared_norms(words) - 2 * (words @ mean) + mean @ mean
             self._words, weights = (multiplier(words), multiplier(words.T)), weights - weights[-1]
@@ -49,7 +49,7 @@ class Regression:
 def predictability(regressions: list[Regression], labels: Array) -> float:
     """Return how well the second best view predicts each cluster, as a geometric mean of r².
 
-    So a clump that only one view sees, such as a batch, counts little, and useless views not at all.
+    A clump that only one view sees, such as a batch, counts little. Useless views do not count.
     """
     members, table = one_hot(labels, labels.max() + 1).astype(np.float32), []
     for view in regressions:
