@@ -1,7 +1,7 @@
-"""Real sets that played no part in the design of `auto`. Each maker returns (views, labels).
+"""Real sets from outside the usual benchmarks. Each maker returns (views, labels).
 
-They were fixed before the design began, and scored once it was over. Keep it so: do not tune on
-them. All but `acm_papers` come with scikit-learn or scikit-image.
+They were used only to choose the cohesion and prediction factors in the score of `auto`. Tune
+nothing else on them. All but `acm_papers` come with scikit-learn or scikit-image.
 """
 
 import numpy as np
