@@ -14,6 +14,7 @@ from ...core.view_kinds import SAMPLES, feature_units, is_mostly_zero, is_presen
 from ...core.views import Views
 from ..graph.graphs import graph_from_rows
 from ..graph.neighbours import fastest_storage, nearest_neighbours
+from ..linalg.distances import compressed
 from .components import principal_scores, rough_components
 from .directions import discount_thin_rows, fit_directions
 from .rough_spectral import rough_eigenpairs
@@ -32,8 +33,6 @@ _CO_OCCURRENCE = 1.25  # the variance of sparse views' components, over that of 
 
 def beats_noise(views: Views) -> bool:
     """Tell whether the views split more easily than data without clusters."""
-    from scipy.sparse import csr_array
-
     rng = np.random.default_rng(0)
     views = views.take(rng.choice(views.n_samples, min(_REDUCED, views.n_samples), replace=False))
     entries = sum((X != 0).sum() for X in views)
@@ -43,7 +42,7 @@ def beats_noise(views: Views) -> bool:
         flags = [p if is_mostly_zero(X) else is_present(to_dense(X)) for X, p in zip(views, flags)]
     pairs = [(X, p) for X, p in zip(views, flags) if p.any()]
     if not views.precomputed:  # from here on, a view is stored as sparse if it is mostly zeros
-        pairs = [(csr_array(X) if is_mostly_zero(X[p]) else to_dense(X), p) for X, p in pairs]
+        pairs = [(compressed(X) if is_mostly_zero(X[p]) else to_dense(X), p) for X, p in pairs]
         sparse = [(X, p) for X, p in pairs if is_sparse(X)]
         if sparse and not _features_co_occur(sparse, rng):
             pairs = [(X, p) for X, p in pairs if not is_sparse(X)]

@@ -16,6 +16,7 @@ from ...core.view_kinds import (
     sample_of,
 )
 from ...core.views import Views
+from ..linalg.distances import compressed
 
 _LIFT = 4.0
 _THIN = 5  # the number of features at which a sparse row's similarities count half
@@ -41,7 +42,7 @@ class Directions(NamedTuple):
         if not self.lift:
             from scipy.sparse import csr_array
 
-            X = csr_array(X)
+            X = compressed(X)
             values = np.sign(X.data) * np.sqrt(abs(X.data)) if self.root else X.data
             X = csr_array((values * self.scale[X.indices], X.indices, X.indptr), X.shape)
             return unit_rows(X).astype(np.float32)

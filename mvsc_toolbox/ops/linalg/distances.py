@@ -83,10 +83,12 @@ def _is_mostly_zero(A: Array) -> bool:
     return bool(2 * _BLAS_ADVANTAGE * (shares @ shares) < len(shares))
 
 
-def compressed(A: Array) -> Matrix:
+def compressed(A: Matrix) -> Matrix:
     """Return ``csr_array(A)``, several times faster than that does."""
     from scipy.sparse import csr_array
 
+    if is_sparse(A):
+        return csr_array(A)
     rows, columns = np.divmod(np.flatnonzero(A != 0), A.shape[1])
     return csr_array((A[rows, columns], columns, rows.searchsorted(np.arange(len(A) + 1))), A.shape)
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import is_sparse
 from ....core.registry import register
 from ....core.solution import Solution
 from ....core.validation import check_integer
@@ -58,9 +57,7 @@ def auto(
         max_clusters = check_integer(max_clusters, "max_clusters", 2)
     large = views.n_samples >= check_integer(anchors_from, "anchors_from")
     if not (large or views.precomputed):  # every later step would convert these again
-        views = views.like(
-            X if is_sparse(X) or not is_mostly_zero(X) else compressed(X) for X in views
-        )
+        views = views.like(compressed(X) if is_mostly_zero(X) else X for X in views)
     variables: dict[str, Any] = {"has_clusters": beats_noise(views)}
     if n_clusters is None and not variables["has_clusters"]:
         n_clusters = 1

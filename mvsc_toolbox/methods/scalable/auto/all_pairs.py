@@ -77,7 +77,10 @@ def search_all_pairs(
 def _candidates(
     views: Views, n_clusters: int, copies: Array, large: bool, *, ridge: bool
 ) -> tuple[Candidates, Scalings]:
-    """Build the candidates; a sample with many copies gets stronger edges."""
+    """Build the candidates; a sample with many copies gets stronger edges.
+
+    Without `ridge` there are no ridge graphs and no regressions.
+    """
     graphs: Graphs = {}
     scalings: Scalings = {}
     mask, regressions = views.mask, []
@@ -100,7 +103,7 @@ def _candidates(
             components = leading_components(similarities, n_clusters)
             found, weights = candidate_graphs(similarities, components, n_clusters, ridge=ridge)
             mask = np.column_stack([s.present for s in similarities])
-            if scaling == "standardised":
+            if ridge and scaling == "standardised":
                 regressions = [
                     Regression(scores, present, X if is_sparse(X) else None)
                     for scores, present, X in zip(components, mask.T, matrices)

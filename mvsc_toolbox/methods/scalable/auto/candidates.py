@@ -19,7 +19,7 @@ _MOST_LINKS = 16  # times the neighbours of one view, as eight views with none i
 
 def leading_components(similarities: list[Similarity], n_clusters: int) -> list[Array]:
     """Return each view's principal scores: twice as many as the views may share."""
-    return [s.components(2 * max(2 * n_clusters, _FEWEST_COMPONENTS)) for s in similarities]
+    return [s.components(2 * _shared_width(n_clusters)) for s in similarities]
 
 
 def candidate_graphs(
@@ -97,18 +97,22 @@ def _graph(links: Sequence[Array], count: int, lengths: Array) -> Matrix:
     return graph + graph.T
 
 
+def _shared_width(n_clusters: int) -> int:
+    return max(2 * n_clusters, _FEWEST_COMPONENTS)
+
+
 def _shared_links(components: list[Array], n_clusters: int, count: int) -> Sequence[Array]:
     """Find neighbours in the directions that the views share, by regularised CCA.
 
     Each view's components are whitened down to the k-th, so that those which recur in other views
     come first, and not those that are large in one.
     """
-    whitened, width = [], max(2 * n_clusters, _FEWEST_COMPONENTS)
+    whitened = []
     for scores in components:
         variances = squared_norms(scores.T)
         penalty = variances[:n_clusters].min(initial=np.inf) + 0.02 * variances.max(initial=0)
         whitened.append(scores / np.sqrt(variances + penalty))
-    points = unit_rows(principal_scores(np.hstack(whitened), width))
+    points = unit_rows(principal_scores(np.hstack(whitened), _shared_width(n_clusters)))
     indices, squared = nearest_neighbours(points, count)
     return indices, -squared
 
